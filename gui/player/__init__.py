@@ -1,0 +1,1 @@
+"""The video view, timeline and transport that both windows use."""

@@ -1,0 +1,1 @@
+"""The reviewer's window, which never sees an alert."""

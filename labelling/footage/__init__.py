@@ -1,0 +1,1 @@
+"""Cataloguing, indexing and decoding video. Footage is only ever read."""

@@ -1,0 +1,68 @@
+"""One camera's recordings, laid on its timeline."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from labelling.spans import Spans
+
+
+@dataclass(frozen=True, slots=True)
+class Recording:
+    """A video file. Media time counts microseconds from its first frame, which is shown at `start`."""
+
+    id: int
+    path: Path
+    fingerprint: str
+    start: int
+    length: int
+    fps: float | None = None
+    """The rate that the user gave for a raw stream, which has no timestamps of its own."""
+
+    @property
+    def end(self) -> int:
+        return self.start + self.length
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """The stretch of the timeline for which one recording is played."""
+
+    start: int
+    end: int
+    recording: Recording
+
+
+class Reel:
+    """Recordings in order. Where two overlap, the earlier one plays to its end.
+
+    recordings   [--a-----)         [--c--)
+                       [--b-----)
+    pieces       [--a-----)[-b--)   [--c--)
+    """
+
+    def __init__(self, recordings: Iterable[Recording]) -> None:
+        self.pieces: list[Piece] = []
+        for recording in sorted(recordings, key=lambda each: (each.start, -each.length, each.id)):
+            start = max(recording.start, self.pieces[-1].end) if self.pieces else recording.start
+            if recording.end > start:
+                self.pieces.append(Piece(start, recording.end, recording))
+        self._ends = [piece.end for piece in self.pieces]
+        self.recorded = Spans.from_arrays([piece.start for piece in self.pieces], self._ends)
+
+    def position(self, time: int) -> int:
+        """Where in `pieces` the piece that holds `time` is, or else the next one; past the end, `len`."""
+        return bisect_right(self._ends, time)
+
+    def at(self, time: int) -> Recording | None:
+        """The recording on screen at `time`, or None in a gap."""
+        return next((piece.recording for piece in self.cut(time, time + 1)), None)
+
+    def cut(self, start: int, end: int) -> Iterator[Piece]:
+        """The pieces from `start` to `end`, trimmed to fit."""
+        for position in range(self.position(start), len(self.pieces)):
+            piece = self.pieces[position]
+            if piece.start >= end:
+                return
+            yield Piece(max(piece.start, start), min(piece.end, end), piece.recording)

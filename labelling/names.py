@@ -1,0 +1,22 @@
+"""Names of cameras, event types, systems and people, and how lists and counts of them are worded."""
+
+import unicodedata
+from collections.abc import Iterable
+
+
+def name_key(name: str) -> str:
+    """What is equal for two spellings of one name: case and outer spaces do not matter."""
+    # macOS file names are decomposed, and the same name typed into a table is not.
+    return unicodedata.normalize("NFC", name.strip().casefold())
+
+
+def listed(names: Iterable[str], most: int = 8) -> str:
+    """Names for a message: `'gate', 'yard' and 3 more`."""
+    quoted = [f"'{name}'" for name in names]
+    rest = f" and {len(quoted) - most:,} more" if len(quoted) > most else ""
+    return ", ".join(quoted[:most]) + rest or "none"
+
+
+def counted(count: int, singular: str, plural: str | None = None) -> str:
+    """`1 camera`, `1,200 cameras`."""
+    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"

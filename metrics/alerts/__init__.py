@@ -1,0 +1,1 @@
+"""Importing the output of the systems under test."""

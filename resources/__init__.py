@@ -1,0 +1,1 @@
+"""Templates, starter standards and the maker of the demo's input files."""

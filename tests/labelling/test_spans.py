@@ -1,0 +1,30 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from labelling.spans import Spans
+
+pairs = st.lists(st.tuples(st.integers(-5, 40), st.integers(-5, 40)), max_size=6)
+
+
+def moments(spans):
+    return {time for start, end in spans for time in range(start, end)}
+
+
+@given(pairs, pairs)
+def test_algebra_agrees_with_sets_of_moments(first, second):
+    a, b = Spans(first), Spans(second)
+    assert moments(a) == moments(first)
+    assert moments(a | b) == moments(a) | moments(b)
+    assert moments(a & b) == moments(a) & moments(b)
+    assert moments(a - b) == moments(a) - moments(b)
+    assert a.length == len(moments(first))
+    assert a.covers(range(-6, 42)).tolist() == [time in moments(a) for time in range(-6, 42)]
+    assert a.crop(10, 20) == a & Spans([(10, 20)])
+
+
+def test_touching_spans_merge():
+    assert list(Spans([(5, 9), (0, 5)])) == [(0, 9)]
+
+
+def test_bridge_fills_only_short_gaps():
+    assert list(Spans([(0, 5), (7, 9), (12, 14)]).bridge(2)) == [(0, 9), (12, 14)]
