@@ -1,0 +1,97 @@
+"""Opening a video file. Every container is opened here, so that none can reach beyond its own bytes."""
+
+import hashlib
+import mimetypes
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import av
+from av.container import InputContainer
+from av.stream import Disposition
+from av.video.stream import VideoStream
+
+from labelling.errors import Refusal
+
+VideoPacket = av.Packet
+
+RAW_FORMATS = frozenset({"h264", "hevc", "m4v", "mjpeg", "jpeg_pipe", "mpegvideo"})
+"""Bare streams, which have no timestamps."""
+
+BROADCAST_FORMATS = frozenset({"mpegts", "mpeg"})
+"""TS and PS, which have no table of contents, and whose clock may wrap or be reset."""
+
+STILL_IMAGE = "is a still image, not a video."
+
+# Playlists and scripts (HLS, DASH, concat, SDP, image patterns) name other files or hosts, and are left out.
+_FORMATS = RAW_FORMATS | BROADCAST_FORMATS | {"mov", "matroska", "avi", "asf", "flv", "dhav", "mxf", "ogg"}
+_OPTIONS = {
+    "format_whitelist": ",".join(sorted(_FORMATS)),
+    "protocol_whitelist": "file",
+    "fflags": "-genpts",  # A guessed timestamp is worse than a missing one.
+}
+_SAMPLE = 32 * 1024
+
+
+def open_video(path: Path) -> tuple[InputContainer, VideoStream]:
+    """The file and its main video stream. The caller closes the container."""
+    try:
+        container = av.open(
+            f"file:{path.absolute()}",
+            container_options=_OPTIONS,
+            options={"skip_frame": "all"},  # Headers tell enough, and decoding would be most of the cost.
+            metadata_errors="replace",
+        )
+    except av.FFmpegError as error:
+        raise Refusal(f"{path} {_why_unopened(path)}") from error
+    streams = [each for each in container.streams.video if not each.disposition & Disposition.attached_pic]
+    decodable = [each for each in streams if each.codec_context is not None]
+    if not decodable:
+        container.close()
+        cause = "holds video in a coding that cannot be decoded" if streams else "holds no video"
+        raise Refusal(f"{path} {cause}.")
+    stream = max(decodable, key=lambda each: each.width * each.height)
+    stream.codec_context.options = {}
+    return container, stream
+
+
+def format_of(container: InputContainer) -> str:
+    return container.format.name.partition(",")[0]
+
+
+def packets_of(container: InputContainer, stream: VideoStream | None = None) -> Iterator[VideoPacket]:
+    """One stream's packets, or every stream's, from where the file stands to where it stops making sense."""
+    with suppress(av.FFmpegError):
+        for packet in container.demux() if stream is None else container.demux(stream):
+            if packet.size:
+                yield packet
+
+
+def fingerprint(path: Path) -> str:
+    """Tells files apart by their size and both ends, wherever they are moved."""
+    try:
+        if path.exists() and not path.is_file():
+            raise Refusal(f"{path} is not a file.")
+        with path.open("rb") as file:
+            head = file.read(_SAMPLE)
+            size = file.seek(0, os.SEEK_END)
+            file.seek(max(size - _SAMPLE, 0))
+            return hashlib.sha256(b"%d " % size + head + file.read(_SAMPLE)).hexdigest()[:32]
+    except OSError as error:
+        raise Refusal(f"{path} cannot be read: {error.strerror}.") from error
+
+
+def _why_unopened(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            head = file.read(8)
+    except OSError as error:
+        return f"cannot be read: {error.strerror}."
+    if not head:
+        return "is empty."
+    if (mimetypes.guess_type(path.name)[0] or "").startswith("image/"):
+        return STILL_IMAGE
+    if head[4:] == b"ftyp":
+        return "is an MP4 whose index (moov) is missing, as when a copy is cut short. Export it again."
+    return "is not a video in a format that Truthreel reads."
