@@ -1,0 +1,26 @@
+"""The kinds of array that scoring passes around, and two ways to index them."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Indices = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+Scores = NDArray[np.float64]
+
+NONE = -1
+"""In an array of positions: there is none."""
+
+
+def spread(first: Indices, stop: Indices) -> tuple[Indices, Indices]:
+    """Every member of the ranges [first, stop), as (which range, member).
+
+    first [2, 7], stop [5, 8]  ->  [0, 0, 0, 1], [2, 3, 4, 7]
+    """
+    sizes = stop - first
+    owners = np.repeat(np.arange(len(first)), sizes)
+    return owners, np.arange(len(owners)) + (stop - np.cumsum(sizes))[owners]
+
+
+def look_up(values: Indices, positions: Indices) -> Indices:
+    """`values[positions]`, where NONE stays NONE."""
+    return np.append(values, NONE)[positions]

@@ -1,0 +1,111 @@
+"""Reviewed time cut at midnights, with what happened in each piece.
+
+Conventions
+-----------
+- Days are those of the evidence's time zone, so some have 23 or 25 hours. Clips have no day.
+- An event, and its detection, go to the day on which it starts. A false alarm goes to the day it was raised.
+"""
+
+from dataclasses import dataclass
+from datetime import datetime, time
+from zoneinfo import ZoneInfo
+
+import numpy as np
+import pandas as pd
+
+from labelling.clocks import DAY, HOUR, WALL_CLOCK_FROM, from_datetime, to_datetime
+from labelling.spans import Spans, Times
+from metrics.scoring.arrays import Indices, spread
+from metrics.scoring.axis import Axis
+from metrics.scoring.evidence import Evidence, Names
+from metrics.scoring.outcomes import AlertOutcome, EventOutcome, Outcomes
+from metrics.scoring.trials import Trial
+
+
+class Calendar:
+    """The days that the reviewed time runs over. Day 0 stands for all footage without dates."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        times = evidence.reviewed[["start", "end"]].to_numpy(np.int64)
+        times = times[times >= WALL_CLOCK_FROM]
+        days = np.array([], dtype="datetime64[D]")
+        if times.size:
+            first, last = (to_datetime(edge, evidence.zone).date() for edge in (times.min(), times.max()))
+            days = np.arange(np.datetime64(first), np.datetime64(last) + 1)
+        self.dates = np.append(np.datetime64("NaT", "D"), days)
+        self.edges = np.array([-(2**62), *_midnights(days.tolist(), evidence.zone), 2**62])
+        """Day n runs from edge n to edge n + 1."""
+
+
+def _midnights(days: list[datetime], zone: ZoneInfo) -> list[int]:
+    return [from_datetime(datetime.combine(day, time(), zone)) for day in days]
+
+
+@dataclass(frozen=True)
+class Ledger:
+    """For each piece of one type's reviewed time: its camera, its day and its totals."""
+
+    camera: Indices
+    day: Indices
+    totals: dict[str, Times]
+
+    def by_day(self) -> dict[str, Times]:
+        """Each total, for each day that has any reviewed time."""
+        days, day = np.unique(self.day, return_inverse=True)
+        daily = {name: np.zeros(len(days), dtype=np.int64) for name in self.totals}
+        for name, values in self.totals.items():
+            np.add.at(daily[name], day, values)
+        return daily
+
+    def table(self, cameras: Names, calendar: Calendar, by: list[str]) -> pd.DataFrame:
+        """The totals for each "camera", or each "camera" and "day"."""
+        pieces = pd.DataFrame(
+            {"camera": cameras.column(self.camera), "day": calendar.dates[self.day], **self.totals}
+        )
+        sums = pieces.groupby(by, observed=True, dropna=False)[list(self.totals)].sum()
+        columns = {
+            "hours": sums["reviewed"] / HOUR,
+            "hours_up": sums["up"] / HOUR,
+            "events": sums["events"],
+            "detected": sums["detected"],
+            "missed": sums["events"] - sums["detected"],
+            "false_alarms": sums["false_alarms"],
+            "missed_per_day": (sums["events"] - sums["detected"]) / (sums["reviewed"] / DAY),
+            "false_alarms_per_day": sums["false_alarms"] / (sums["up"] / DAY),
+        }
+        return pd.DataFrame(columns).reset_index()
+
+
+def draw_up_ledger(trial: Trial, outcomes: Outcomes, down: Spans, axis: Axis, calendar: Calendar) -> Ledger:
+    reviewed, edges = trial.reviewed, calendar.edges
+    camera, opens = axis.locate(reviewed.starts)
+    shift = reviewed.starts - opens
+    closes = reviewed.ends - shift
+    span, day = spread(np.searchsorted(edges, opens, "right") - 1, np.searchsorted(edges, closes))
+    starts = np.maximum(opens[span], edges[day]) + shift[span]
+    ends = np.minimum(closes[span], edges[day + 1]) + shift[span]
+
+    def count(places: Times) -> Times:
+        return np.searchsorted(places, ends) - np.searchsorted(places, starts)
+
+    events = trial.counted.start
+    detected = outcomes.of_event[trial.counted.row] == EventOutcome.DETECTED.code
+    false = outcomes.of_alert[trial.alerts.row] == AlertOutcome.FALSE_ALARM.code
+    up = ~down.covers(events)
+    totals = {
+        "reviewed": ends - starts,
+        "up": ends - starts - (_time_before(down, ends) - _time_before(down, starts)),
+        "events": count(events),
+        "detected": count(events[detected]),
+        "events_up": count(events[up]),
+        "detected_up": count(events[detected & up]),
+        "false_alarms": count(trial.alerts.start[false]),
+    }
+    return Ledger(camera[span], day, totals)
+
+
+def _time_before(spans: Spans, places: Times) -> Times:
+    """How much of the spans lies before each place."""
+    begun = np.searchsorted(spans.starts, places)
+    still_to_run = np.maximum(np.append(0, spans.ends)[begun] - places, 0)
+    return np.asarray(np.append(0, np.cumsum(spans.ends - spans.starts))[begun] - still_to_run)
