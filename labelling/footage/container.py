@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Any, TypeAlias
 
 import av
 from av.container import InputContainer
@@ -14,7 +15,7 @@ from av.video.stream import VideoStream
 
 from labelling.errors import Refusal
 
-VideoPacket = av.Packet
+VideoPacket: TypeAlias = "av.Packet[Any]"
 
 RAW_FORMATS = frozenset({"h264", "hevc", "m4v", "mjpeg", "jpeg_pipe", "mpegvideo"})
 """Bare streams, which have no timestamps."""

@@ -33,7 +33,7 @@ Flags = NDArray[np.bool_]
 
 NEEDS_RATE = "is a raw stream, which has no timestamps. Give its frame rate."
 
-_VERSION = 1
+_VERSION = 2
 _ABSENT = -(2**62)
 _CLOCK_JUMP = 5 * MINUTE
 """A longer leap in a TS or PS is a clock being set. A shorter one is a dropout, and keeps its place."""
@@ -42,7 +42,7 @@ _LONGEST_HOLD = 10 * SECOND
 
 @dataclass(frozen=True)
 class Index:
-    """Frames are numbered in the order shown, and packets in the order read. A GOP starts at each keyframe."""
+    """Frames are numbered as shown, and packets as read. A GOP runs from one keyframe to the next."""
 
     times: Times
     """Each frame's media time, and then the end of the last."""
@@ -50,6 +50,8 @@ class Index:
     """For each frame, whether it is known to have no picture. Decoding finds more."""
     numbers: Times
     """Each packet's frame, or -1 if it is never shown."""
+    slots: Times
+    """`numbers` as it was before any `reorder`."""
     positions: Times
     """Each packet's place in the file, or -1."""
     sizes: Times
@@ -75,6 +77,27 @@ class Index:
     def gop_frames(self, gop: int) -> range:
         end = self.key_frames[gop + 1] if gop + 1 < len(self.key_frames) else len(self.damaged)
         return range(int(self.key_frames[gop]), int(end))
+
+    def gop_end(self, number: int) -> int:
+        """The first frame of the next GOP, or one past the last frame."""
+        return self.gop_frames(self.gop_of(number)).stop
+
+    def reorder(self, gop: int, packets: Times) -> None:
+        """Take the order in which a GOP's packets are shown, from its keyframe up to the next.
+
+        In an open GOP some frames are read after a keyframe and shown before it. They belong to the GOP
+        before, and move that keyframe later.
+        """
+        key, last = int(self.key_packets[gop]), gop + 1 == len(self.key_packets)
+        following = len(self.numbers) if last else int(self.key_packets[gop + 1])
+        as_read = np.sort(packets[packets >= key])
+        leading = int(np.append(as_read[1:], following).min()) - key - 1
+        slots = self.slots[np.append(key + leading, as_read[1:] - (as_read[1:] > following))]
+        self.numbers[packets[packets >= key]] = slots
+        self.key_frames[gop] = slots[0]
+        if not last:
+            shown_at = self.slots[max(following, int(as_read[-1]))]
+            self.numbers[following] = self.key_frames[gop + 1] = shown_at
 
 
 def load_index(path: Path, fps: float | None, stop: threading.Event | None = None) -> Index:
@@ -144,10 +167,12 @@ def build_index(
         until = np.append(key_frames, len(starts))[key_frames.searchsorted(first)] if smeared else 0
         damaged[first : max(until, first + 1)] = True
 
+    numbers = np.where(shown, starts.searchsorted(times), -1)
     return Index(
         times=np.append(starts, end) - starts[0],
         damaged=damaged,
-        numbers=np.where(shown, starts.searchsorted(times), -1),
+        numbers=numbers,
+        slots=numbers.copy(),
         positions=positions,
         sizes=sizes,
         key_packets=key_packets,

@@ -1,0 +1,84 @@
+"""The slim bar beneath the picture."""
+
+from zoneinfo import ZoneInfo
+
+import qtawesome
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QFont
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QSizePolicy, QToolButton
+
+from gui.theme import DARK
+from labelling.clocks import show_time
+
+_STYLE = f"""
+Bar {{ background: {DARK.panel}; border: none; }}
+QLabel {{ background: transparent; color: {DARK.text}; }}
+QLabel#camera {{ font-weight: 600; }}
+QLabel#note {{ color: {DARK.warn}; }}
+QLabel#speed {{ background: {DARK.raised}; border-radius: 4px; padding: 2px 8px; }}
+QToolButton {{ background: transparent; border: none; border-radius: 4px; padding: 3px; }}
+QToolButton:hover {{ background: {DARK.raised}; }}
+"""
+
+
+class Bar(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setStyleSheet(_STYLE)
+        self.setFixedHeight(36)
+        self._row = QHBoxLayout(self)
+        self._row.setContentsMargins(6, 0, 10, 0)
+        self._row.setSpacing(2)
+        self.back = self._button("mdi6.step-backward", "One frame back")
+        self.play = self._button("mdi6.play", "Play or pause")
+        self.forward = self._button("mdi6.step-forward", "One frame forward")
+        self._icons = self.play.icon(), qtawesome.icon("mdi6.pause", color=DARK.text)
+        self.camera, self.clock, self.note, self.speed = map(
+            self._label, ("camera", "clock", "note", "speed")
+        )
+        self.camera.setMaximumWidth(260)
+        # It changes with every picture, and must not lay the window out again each time.
+        self.clock.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._row.setStretchFactor(self.clock, 1)
+        digits = self.clock.font()
+        digits.setFeature(QFont.Tag("tnum"), 1)
+        self.clock.setFont(digits)
+        self.speed.setMinimumWidth(64)
+        self.speed.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._zone = ZoneInfo("UTC")
+        self.set_camera(None, self._zone)
+
+    def set_camera(self, name: str | None, zone: ZoneInfo) -> None:
+        """None when nothing is loaded."""
+        self._zone = zone
+        self.camera.setText(name or "")
+        self.clock.clear()
+        self.speed.setVisible(name is not None)
+        self.setEnabled(name is not None)
+
+    def set_time(self, time: int) -> None:
+        self.clock.setText(show_time(time, self._zone, exact=True))
+
+    def set_state(self, speed: float, skimming: bool, zoom: float, brightened: bool) -> None:
+        self.play.setIcon(self._icons[bool(speed)])
+        self.speed.setText(f"{speed:g}×".replace("-", "−") if speed else "Paused")
+        notes = {"Skimming": skimming, f"Zoom {zoom:.2g}×": zoom > 1, "Brightened": brightened}
+        self.note.setText("  ·  ".join(note for note, applies in notes.items() if applies))
+
+    def _button(self, icon: str, purpose: str) -> QToolButton:
+        button = QToolButton()
+        button.setIcon(qtawesome.icon(icon, color=DARK.text, color_disabled=DARK.line))
+        button.setIconSize(QSize(20, 20))
+        button.setToolTip(purpose)
+        button.setAccessibleName(purpose)
+        button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._row.addWidget(button)
+        return button
+
+    def _label(self, name: str) -> QLabel:
+        label = QLabel()
+        label.setObjectName(name)
+        label.setTextFormat(Qt.TextFormat.PlainText)
+        self._row.addSpacing(10)
+        self._row.addWidget(label, alignment=Qt.AlignmentFlag.AlignVCenter)
+        return label

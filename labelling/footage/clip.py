@@ -1,0 +1,43 @@
+"""A recording's file as playback knows it: first unopened, then indexed or found unreadable."""
+
+import threading
+from dataclasses import replace
+
+import numpy as np
+
+from labelling.clocks import SECOND
+from labelling.errors import Refusal
+from labelling.footage.container import fingerprint
+from labelling.footage.index import Index, load_index
+from labelling.footage.reel import Recording
+
+
+class Clip:
+    index: Index
+    """Set once `ready`. It ends where the recording does."""
+
+    def __init__(self, recording: Recording) -> None:
+        self.recording = recording
+        self.ready = False
+        self.refusal: Refusal | None = None
+
+    def prepare(self, stop: threading.Event | None = None) -> None:
+        recording = self.recording
+        try:
+            self.check()
+            index = load_index(recording.path, recording.fps, stop)
+        except Refusal as refusal:
+            # Blank frames, so that the time can still be moved through.
+            times = np.append(np.arange(0, recording.length, SECOND), recording.length)
+            none = times[:0]
+            index = Index(times, np.ones(len(times) - 1, bool), *[none] * 7, ordered=none.astype(bool))
+            self.refusal = refusal
+        if index.length < recording.length:
+            times, damaged = np.append(index.times, recording.length), np.append(index.damaged, True)
+            index = replace(index, times=times, damaged=damaged)
+        self.index, self.ready = index, True
+
+    def check(self) -> None:
+        """Marks made on other pictures would be worthless, so the file must be the one that was added."""
+        if fingerprint(self.recording.path) != self.recording.fingerprint:
+            raise Refusal(f"{self.recording.path} has changed since it was added to the study.")

@@ -1,0 +1,29 @@
+"""Turning pictures that were really painted into stretches of shown time."""
+
+from dataclasses import dataclass
+
+from labelling.footage.route import Spot
+from labelling.footage.shown import Frame, Stretch
+
+
+@dataclass(slots=True)
+class Showing:
+    """An exact frame that was handed to the screen, and what became of it."""
+
+    spot: Spot
+    frame: Frame
+    painted: bool = False
+    whole: bool = False
+    """Whether it has been painted without zoom."""
+
+
+def stretches(before: Showing, after: Showing, speed: float) -> list[Stretch]:
+    """What was shown by playing or stepping from one frame to the other."""
+    seen = [each for each in (before, after) if each.painted and not each.spot.damaged]
+    if len(seen) == 2 and before.spot.piece == after.spot.piece:
+        first, last = sorted(seen, key=lambda each: each.spot.number)
+        between = after.spot.clip.index.damaged[first.spot.number + 1 : last.spot.number]
+        if not between.any():
+            gap = last.frame.time - first.frame.time if len(between) else 0
+            return [Stretch(first.frame.time, last.frame.end, gap, speed, not (first.whole and last.whole))]
+    return [Stretch(each.frame.time, each.frame.end, 0, speed, not each.whole) for each in seen]
