@@ -32,7 +32,7 @@ class Band:
         share = np.diff(self._before[begun] - unfinished) / np.maximum(np.diff(edges), 1)
         colour = QColor(self.colour)
         opacity = np.select([share == 0, share == 1], [0, 1], 0.35 + 0.3 * share) * colour.alpha()
-        return (opacity.astype(np.uint32) << 24) | np.uint32(colour.rgb() & 0xFFFFFF)
+        return np.asarray((opacity.astype(np.uint32) << 24) | (colour.rgb() & 0xFFFFFF), np.uint32)
 
 
 class Marks:

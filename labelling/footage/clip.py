@@ -29,8 +29,8 @@ class Clip:
         except Refusal as refusal:
             # Blank frames, so that the time can still be moved through.
             times = np.append(np.arange(0, recording.length, SECOND), recording.length)
-            none = times[:0]
-            index = Index(times, np.ones(len(times) - 1, bool), *[none] * 7, ordered=none.astype(bool))
+            blank, none = np.ones(len(times) - 1, bool), times[:0]
+            index = Index(times, blank, none, none, none, none, none, none, none, blank[:0])
             self.refusal = refusal
         if index.length < recording.length:
             times, damaged = np.append(index.times, recording.length), np.append(index.damaged, True)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 import av
-from av.container import InputContainer
+from av.container import Container, InputContainer
 from av.stream import Disposition
 from av.video.stream import VideoStream
 
@@ -57,7 +57,7 @@ def open_video(path: Path) -> tuple[InputContainer, VideoStream]:
     return container, stream
 
 
-def format_of(container: InputContainer) -> str:
+def format_of(container: Container) -> str:
     return container.format.name.partition(",")[0]
 
 

@@ -33,7 +33,8 @@ Flags = NDArray[np.bool_]
 
 NEEDS_RATE = "is a raw stream, which has no timestamps. Give its frame rate."
 
-_VERSION = 2
+_VERSION = 3
+_AVI_CHUNK_HEADER = 8
 _ABSENT = -(2**62)
 _CLOCK_JUMP = 5 * MINUTE
 """A longer leap in a TS or PS is a clock being set. A shorter one is a dropout, and keeps its place."""
@@ -128,6 +129,15 @@ def build_index(
     key_packets = np.flatnonzero(key)
     if not len(key_packets):
         raise Refusal(f"{path} holds no complete picture.")
+    lost = _lost_after(positions, sizes, others, corrupt)
+    if form == "mpeg":
+        # A PS stamps one frame in each of its own packets. The stamps of the others are guesses.
+        guessed = (positions < 0) | (positions == np.append(positions[1:], -1))
+        pts[guessed] = dts[guessed] = _ABSENT
+    elif form == "avi" and lost.any():
+        # An AVI is timed by counting frames, so after a loss only its table of contents is right.
+        listed = {entry.pos + _AVI_CHUNK_HEADER: entry.timestamp for entry in stream.index_entries}
+        dts = np.array([listed.get(*each) for each in zip(positions.tolist(), dts.tolist(), strict=True)])
     timed = form not in RAW_FORMATS and form != "avi" and bool((pts != _ABSENT).all())
     if form in RAW_FORMATS:
         if fps is None:
@@ -135,9 +145,8 @@ def build_index(
         times = np.round(np.arange(len(pts) + 1) * (SECOND / fps)).astype(np.int64)
         times, durations = times[:-1], np.diff(times)
     else:
-        tick = float((stream.time_base or Fraction(1, SECOND)) * SECOND)
-        times = _times(pts if timed else dts, dts, key, tick, form in BROADCAST_FORMATS)
-        durations = np.round(durations * tick).astype(np.int64) * (form != "avi")
+        times = _times(pts if timed else dts, dts, key, stream)
+        durations = np.round(durations * _tick(stream)).astype(np.int64) * (form != "avi")
 
     # Nothing before the first keyframe can be decoded, whether it is read or only shown before it.
     shown = (hidden == 0) & (times >= times[key_packets[0]])
@@ -150,7 +159,6 @@ def build_index(
     end = starts[-1] + (durations[shown & (times == starts[-1])].max() or holds[-1])
 
     # A frame held for long is a slow camera, unless bytes went missing there or it is held beyond reason.
-    lost = _lost_after(positions, sizes, others, corrupt)
     broken = np.zeros(len(holds), dtype=bool)
     if lost.any():
         reached = np.maximum.accumulate(times)[lost]
@@ -210,11 +218,12 @@ def _tabulate(stream: VideoStream, packets: Iterable[VideoPacket], stop: threadi
     return np.array(table, dtype=np.int64).reshape(-1, 9).T
 
 
-def _times(stamps: Times, dts: Times, key: Times, tick: float, broadcast: bool) -> Times:
+def _times(stamps: Times, dts: Times, key: Times, stream: VideoStream) -> Times:
     """Each packet's time in microseconds, on a clock that never goes back."""
     known = np.flatnonzero(stamps != _ABSENT)
     if len(known) < 2:
-        return np.zeros_like(stamps)
+        return np.arange(len(stamps)) * round(SECOND / (stream.guessed_rate or 25))
+    tick, broadcast = _tick(stream), format_of(stream.container) in BROADCAST_FORMATS
     times = (stamps[known] - stamps[known[0]]) * tick
     if broadcast:
         steps = np.diff(np.where(dts == _ABSENT, stamps, dts)[known]) * tick
@@ -233,6 +242,10 @@ def _times(stamps: Times, dts: Times, key: Times, tick: float, broadcast: bool) 
     every = np.arange(len(stamps))
     beyond = every - np.clip(every, known[0], known[-1])
     return np.asarray(np.round(np.interp(every, known, times) + beyond * pace), dtype=np.int64)
+
+
+def _tick(stream: VideoStream) -> float:
+    return float((stream.time_base or Fraction(1, SECOND)) * SECOND)
 
 
 def _lost_after(positions: Times, sizes: Times, others: Times, corrupt: Times) -> Flags:

@@ -149,7 +149,7 @@ class Reader:
         self._packets = None
         return self._decode(None)
 
-    def _decode(self, packet: VideoPacket | None) -> list[av.VideoFrame]:
+    def _decode(self, packet: "VideoPacket | None") -> list[av.VideoFrame]:
         try:
             return self._codec.decode(packet)
         except av.FFmpegError:
