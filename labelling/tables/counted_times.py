@@ -41,7 +41,7 @@ def to_microseconds(column: Column, numbers: Numbers, units: Floats, where: Mask
     values = np.where(where, numbers.values, 0).clip(0, 1e20)
     by_size = np.select([values < 1e11, values < 1e14, values < 1e17], [1e6, 1e3, 1.0], 1e-3)
     scale = np.where(units > 0, units, by_size)
-    times = np.rint(np.minimum(values * scale, LAST_TIME)).astype(np.int64)
+    times: Times = np.rint(np.minimum(values * scale, LAST_TIME)).astype(np.int64)
     # A small unit and a date before 2000 is some other number, such as 260302140510.
     odd = (times >= LAST_TIME) | (~(units > 0) & (scale < SECOND) & (times < _YEAR_2000))
     column.reject(odd, "is neither seconds into a clip nor a likely epoch number.")
