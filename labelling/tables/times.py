@@ -58,7 +58,7 @@ class _Reading:
             stamps = cast(self.column.texts, pa.timestamp("us"))
             if stamps is None or (self.given & (np.asarray(pc.binary_length(self.column.texts)) < 16)).any():
                 return False
-        self.times = np.array(stamps.cast(pa.int64()).fill_null(0), dtype=np.int64)
+        self.times = stamps.cast(pa.int64()).fill_null(0).to_numpy().copy()
         self.dated = self.given.copy()
         return True
 
