@@ -1,4 +1,4 @@
-"""The kinds of array that scoring passes around, and two ways to index them."""
+"""The kinds of array that scoring passes around, and a few ways to index them."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,3 +24,8 @@ def spread(first: Indices, stop: Indices) -> tuple[Indices, Indices]:
 def look_up(values: Indices, positions: Indices) -> Indices:
     """`values[positions]`, where NONE stays NONE."""
     return np.append(values, NONE)[positions]
+
+
+def with_neighbours(joined: Mask) -> Indices:
+    """The positions that are joined to the one before or after, given whether each is joined to the next."""
+    return np.flatnonzero(np.append(joined, False) | np.append(False, joined))

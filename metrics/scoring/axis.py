@@ -14,12 +14,12 @@ import pandas as pd
 from labelling.clocks import WALL_CLOCK_FROM, show_time
 from labelling.errors import Refusal
 from labelling.spans import Spans, Times
-from metrics.scoring.arrays import Indices, Mask, Scores
+from metrics.scoring.arrays import NONE, Indices, Mask, Scores, with_neighbours
 from metrics.scoring.evidence import Evidence
 
 _LONGEST_LINE = 2**61
 _YEAR_2200 = 7_258_118_400_000_000
-_SCORED_COLUMNS = ["camera", "type", "start", "end", "certain", "score"]
+_NOT_ATTRIBUTES = ["camera", "type", "start", "end", "certain", "score", "row"]
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,15 @@ class Axis:
         latest = np.full(len(cameras.shown), np.iinfo(np.int64).min)
         for table, camera in cameras.of.items():
             start, end = self._times(table)
+            unnamed = camera == NONE
+            if table in ("events", "alerts"):
+                unnamed |= evidence.type_names.of[table] == NONE
+            for faulty, fault in (
+                (unnamed, "lacks its camera or type"),
+                (end < start, "ends before it starts"),
+            ):
+                if faulty.any():
+                    raise Refusal(f"Row {faulty.argmax() + 1:,} of the {table} table {fault}. Correct it.")
             np.minimum.at(earliest, camera, start)
             np.maximum.at(latest, camera, end)
         if (mixed := np.flatnonzero((earliest < WALL_CLOCK_FROM) & (latest >= WALL_CLOCK_FROM))).size:
@@ -83,11 +92,15 @@ class Axis:
         score = np.where(np.isnan(score), np.inf, score)
         order = np.argsort(start)
         start = start[order]
-        same = np.diff(start) == 0
-        if same.any():
-            tied = np.flatnonzero(np.append(same, False) | np.append(False, same))
+        # One quick sort settles nearly all. Only the rows that it leaves tied pay for the slower ones.
+        if (tied := with_neighbours(np.diff(start) == 0)).size:
             rows = order[tied]
-            order[tied] = rows[np.lexsort((_fingerprints(frame, rows), end[rows], -score[rows], start[tied]))]
+            order[tied] = rows = rows[np.lexsort((end[rows], -score[rows], start[tied]))]
+            keys = start[tied], end[rows], score[rows]
+            alike = np.logical_and.reduce([key[1:] == key[:-1] for key in keys])
+            twins = with_neighbours(alike)
+            family, rows = np.append(0, np.cumsum(~alike))[twins], rows[twins]
+            order[tied[twins]] = rows[np.lexsort((rows, _fingerprints(frame, rows), family))]
         return Rows(order, start, end[order], score[order])
 
     def outages(self, alerts: Rows) -> Spans:
@@ -123,8 +136,8 @@ class Axis:
 
 
 def _fingerprints(frame: pd.DataFrame, rows: Indices) -> Indices:
-    """Settles the order of rows that differ only in columns that scoring does not read."""
-    others = frame.drop(columns=_SCORED_COLUMNS, errors="ignore")
+    """Settles the order of rows that differ only in their attributes, of which the row number is not one."""
+    others = frame.drop(columns=_NOT_ATTRIBUTES, errors="ignore")
     if others.columns.empty:
         return np.zeros_like(rows)
     return pd.util.hash_pandas_object(others.iloc[rows].astype(str), index=False).to_numpy().view(np.int64)

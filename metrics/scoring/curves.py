@@ -41,10 +41,10 @@ def trace_curve(trial: Trial) -> Curve:
         rising = rising[np.linspace(0, len(rising) - 1, min(len(rising), GRID_POINTS)).round().astype(int)]
         detected, false_alarms = np.empty((2, len(rising)), dtype=np.intp)
         for point, threshold in enumerate(rising):
-            through = trial.let_through(threshold)
-            paired = trial.can_detect(trial.counted, alerts[np.flatnonzero(through)]).match()
+            through = trial.let_through(np.flatnonzero(alerts.score >= threshold))
+            paired = trial.can_detect(trial.counted, alerts[through]).match()
             detected[point] = np.count_nonzero(paired != NONE)
-            false_alarms[point] = np.count_nonzero(false & through)
+            false_alarms[point] = np.count_nonzero(false[through])
     else:
         detected = _reaching(trial.can_detect(trial.counted, alerts).detection_scores(alerts.score), rising)
         false_alarms = _reaching(alerts.score[false], rising)

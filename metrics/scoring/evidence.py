@@ -39,7 +39,7 @@ class Names:
             self.of[table] = np.array([*numbers, NONE])[codes]
             self.used[table] = set(numbers) - {NONE}
 
-    def column(self, numbers: Indices) -> pd.Categorical:
+    def column(self, numbers: Indices) -> "pd.Categorical[str]":
         return pd.Categorical.from_codes(numbers, pd.Index(self.shown, dtype=str))
 
     def list(self, numbers: set[int]) -> str:

@@ -8,7 +8,6 @@ Conventions
 
 from dataclasses import dataclass
 from datetime import datetime, time
-from zoneinfo import ZoneInfo
 
 import numpy as np
 import pandas as pd
@@ -33,12 +32,9 @@ class Calendar:
             first, last = (to_datetime(edge, evidence.zone).date() for edge in (times.min(), times.max()))
             days = np.arange(np.datetime64(first), np.datetime64(last) + 1)
         self.dates = np.append(np.datetime64("NaT", "D"), days)
-        self.edges = np.array([-(2**62), *_midnights(days.tolist(), evidence.zone), 2**62])
+        midnights = [from_datetime(datetime.combine(day, time(), evidence.zone)) for day in days.tolist()]
+        self.edges = np.array([-(2**62), *midnights, 2**62])
         """Day n runs from edge n to edge n + 1."""
-
-
-def _midnights(days: list[datetime], zone: ZoneInfo) -> list[int]:
-    return [from_datetime(datetime.combine(day, time(), zone)) for day in days]
 
 
 @dataclass(frozen=True)
@@ -86,7 +82,7 @@ def draw_up_ledger(trial: Trial, outcomes: Outcomes, down: Spans, axis: Axis, ca
     ends = np.minimum(closes[span], edges[day + 1]) + shift[span]
 
     def count(places: Times) -> Times:
-        return np.searchsorted(places, ends) - np.searchsorted(places, starts)
+        return np.asarray(np.searchsorted(places, ends) - np.searchsorted(places, starts))
 
     events = trial.counted.start
     detected = outcomes.of_event[trial.counted.row] == EventOutcome.DETECTED.code

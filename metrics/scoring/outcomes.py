@@ -24,7 +24,7 @@ class _Coded(StrEnum):
         return list(type(self)).index(self)
 
     @classmethod
-    def column(cls, codes: Codes) -> pd.Categorical:
+    def column(cls, codes: Codes) -> "pd.Categorical[str]":
         return pd.Categorical.from_codes(codes, pd.Index([member.value for member in cls]))
 
 
@@ -100,7 +100,7 @@ class Outcomes:
     def alert_table(self) -> pd.DataFrame:
         return self._table("alerts", outcome=AlertOutcome.column(self.of_alert), event=self._event)
 
-    def _table(self, table: str, **added: pd.Categorical | NDArray[np.generic]) -> pd.DataFrame:
+    def _table(self, table: str, **added: "pd.Categorical[str] | NDArray[np.generic]") -> pd.DataFrame:
         cameras, types = self._evidence.camera_names, self._evidence.type_names
         frame = self._evidence.tables[table]
         # The user's own column called "reason" or "event" must not be lost under ours.
@@ -111,10 +111,13 @@ class Outcomes:
 
     def _judge(self, trial: Trial, down: Spans) -> None:
         events, threshold = trial.counted, trial.rules.threshold
-        through = trial.let_through(threshold)
         weak = trial.alerts.score < (-np.inf if threshold is None else threshold)
-        alerts = trial.alerts if through.all() else trial.alerts[through]
-        self.of_alert[trial.alerts.row[~through & ~weak]] = AlertOutcome.HELD_OFF.code
+        through = trial.let_through(np.flatnonzero(~weak))
+        alerts = trial.alerts
+        if len(through) < len(alerts):
+            # Those let through get their own outcome next.
+            self.of_alert[alerts.row[~weak]] = AlertOutcome.HELD_OFF.code
+            alerts = alerts[through]
         self.of_alert[alerts.row], self._event[alerts.row] = classify_unpaired(trial, alerts)
 
         links = trial.can_detect(events, alerts)

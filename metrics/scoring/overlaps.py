@@ -75,7 +75,7 @@ class Overlaps:
         rank = np.empty_like(falling)
         rank[falling] = np.arange(len(falling))
         owners = _serve_in_order(rank[self.alert], self.event, self.events)
-        return scores[falling[owners[owners != NONE]]]
+        return np.asarray(scores[falling[owners[owners != NONE]]])
 
 
 def _least(keys: Indices, values: Indices, size: int) -> Indices:
@@ -94,28 +94,40 @@ def _serve_in_order(seeker: Indices, place: Indices, places: int) -> Indices:
     owners: list[int] = _least(place[~hard], seeker[~hard], places).tolist()
 
     seeker, place = np.divmod(np.sort(seeker[hard] * places + place[hard]), places)
-    bounds = np.append(0, np.cumsum(np.bincount(seeker))).data
-    choices = place.data
-    full = bytearray(places)
+    edges = np.append(0, np.cumsum(np.bincount(seeker)))
+    bounds, untried, choices = edges.tolist(), edges.tolist(), place.data
+    # The last newcomer whose search came by. Past them all, it closes the place for good.
+    searched_by, closed = [NONE] * places, len(bounds)
 
-    def augment(newcomer: int) -> None:
-        """Search outwards for a free place, then move each seeker on the way there along by one."""
+    def free_place(seeker: int) -> int:
+        """A place once taken is never free again, so each choice is tried only once."""
+        at, stop = untried[seeker], bounds[seeker + 1]
+        while at < stop and owners[choices[at]] != NONE:
+            at += 1
+        untried[seeker] = at
+        return choices[at] if at < stop else NONE
+
+    def make_room(newcomer: int) -> None:
+        """Search outwards for an owner who can move to a free place, then move each on the way along."""
         wanted_by: dict[int, tuple[int, int]] = {}
         queue = [(newcomer, NONE)]
         for mover in queue:
             for choice in choices[bounds[mover[0]] : bounds[mover[0] + 1]]:
-                if full[choice] or choice in wanted_by:
-                    continue
-                wanted_by[choice] = mover
-                if owners[choice] == NONE:
-                    while choice != NONE:
-                        owners[choice], choice = wanted_by[choice]
-                    return
-                queue.append((owners[choice], choice))
+                if searched_by[choice] < newcomer:
+                    searched_by[choice], wanted_by[choice] = newcomer, mover
+                    if (free := free_place(owners[choice])) != NONE:
+                        owners[free] = owners[choice]
+                        while choice != NONE:
+                            owners[choice], choice = wanted_by[choice]
+                        return
+                    queue.append((owners[choice], choice))
         # No later search can get through these places either.
         for choice in wanted_by:
-            full[choice] = True
+            searched_by[choice] = closed
 
-    for newcomer in np.flatnonzero(np.diff(bounds)).tolist():
-        augment(newcomer)
+    for newcomer in np.flatnonzero(np.diff(edges)).tolist():
+        if (free := free_place(newcomer)) != NONE:
+            owners[free] = newcomer
+        else:
+            make_room(newcomer)
     return np.array(owners, dtype=np.intp)

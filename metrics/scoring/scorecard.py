@@ -28,11 +28,10 @@ class Scorecard:
         self.evidence = evidence
         self._axis = Axis(evidence, reach(rules))
         alerts = self._axis.rows("alerts")
-        down = self._axis.outages(alerts)
+        self._down = self._axis.outages(alerts)
         self._trials = split_by_type(evidence, self._axis, alerts, rules)
-        self._outcomes = Outcomes(evidence, self._trials.values(), alerts, down)
+        self._outcomes = Outcomes(evidence, self._trials.values(), alerts, self._down)
         self._calendar = Calendar(evidence)
-        self._down = down
         self.by_type = {
             name: add_up(trial, self._outcomes, self._ledger(name)) for name, trial in self._trials.items()
         }

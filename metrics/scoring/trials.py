@@ -9,7 +9,7 @@ from labelling.clocks import from_seconds
 from labelling.errors import Refusal
 from labelling.names import name_key
 from labelling.spans import Spans, Times
-from metrics.scoring.arrays import NONE, Indices, Mask
+from metrics.scoring.arrays import NONE, Indices, Mask, with_neighbours
 from metrics.scoring.axis import Axis, Rows
 from metrics.scoring.evidence import Evidence
 from metrics.scoring.overlaps import Overlaps
@@ -48,12 +48,10 @@ class Trial:
     def _windows(self, events: Rows, closes: Times, alerts: Rows) -> Windows:
         return Windows.over(events.start - from_seconds(self.rules.before), closes, alerts.start)
 
-    def let_through(self, threshold: float | None) -> Mask:
-        """Which alerts reach the threshold, and then pass the hold-off."""
-        through = self.alerts.score >= (-np.inf if threshold is None else threshold)
-        if holdoff := from_seconds(self.rules.holdoff):
-            through[through.copy()] = _pass_holdoff(self.alerts.start[through], holdoff)
-        return through
+    def let_through(self, strong: Indices) -> Indices:
+        """Of the alerts that reach a threshold, those that pass the hold-off."""
+        holdoff = from_seconds(self.rules.holdoff)
+        return strong[_pass_holdoff(self.alerts.start[strong], holdoff)] if holdoff else strong
 
 
 def rules_by_type(evidence: Evidence, rules: Rules | Mapping[str, Rules]) -> list[Rules]:
@@ -123,9 +121,8 @@ def _refuse_absurd_windows(name: str, trial: Trial) -> None:
 def _pass_holdoff(times: Times, holdoff: int) -> Mask:
     """Which of these sorted times come at least `holdoff` after the last that passed."""
     passed = np.ones(len(times), dtype=bool)
-    close = np.diff(times) < holdoff
     # Only an alert with a close neighbour can hold off, or be held off.
-    crowded = np.flatnonzero(np.append(close, False) | np.append(False, close))
+    crowded = with_neighbours(np.diff(times) < holdoff)
     following = np.searchsorted(times[crowded], times[crowded] + holdoff).data
     chain, alert, count = bytearray(len(crowded)), 0, len(crowded)
     while alert < count:
