@@ -1,5 +1,7 @@
 """One column of text on its way to a type, and the record of what is wrong with which row."""
 
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -68,6 +70,17 @@ class Column:
         return (f"{self.header} '{shown}' {problem}" if shown else f"{self.header} is blank.").lstrip()
 
 
+def _on_every_core(work: Callable[[Texts], Any], texts: Texts) -> Any:
+    """Arrow reads a file on every core, but converts a column on one."""
+    shares = min(pa.cpu_count(), len(texts) // 50_000)
+    if shares < 2 or not isinstance(texts, pa.ChunkedArray):
+        return work(texts)
+    size = len(texts) // shares + 1
+    with ThreadPoolExecutor(shares) as pool:
+        done = pool.map(work, (texts.slice(start, size) for start in range(0, len(texts), size)))
+        return pa.chunked_array([chunk for share in done for chunk in share.chunks])
+
+
 def to_mask(flags: Any) -> Mask:
     return np.asarray(flags.to_numpy(zero_copy_only=False), dtype=bool)
 
@@ -88,7 +101,7 @@ def parts(texts: Texts, pattern: str) -> dict[str, Texts]:
 
 def distinct(texts: Texts) -> tuple[list[str], NDArray[np.int32]]:
     """Each different text in order of appearance, and for each row which of them it has."""
-    encoded = pc.dictionary_encode(texts)
+    encoded = _on_every_core(pc.dictionary_encode, texts)
     if isinstance(encoded, pa.ChunkedArray):
         encoded = encoded.combine_chunks()
     return encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
@@ -111,6 +124,6 @@ def cast(texts: Texts, kind: Any) -> Any | None:
     try:
         # Arrow words an error for every bad cell before it gives up, so a few cells go ahead.
         texts.slice(int(given.argmax()) if len(given) else 0, 50).cast(kind)
-        return texts.cast(kind)
+        return _on_every_core(lambda share: share.cast(kind), texts)
     except pa.ArrowInvalid:
         return None

@@ -13,7 +13,7 @@ from labelling.errors import Refusal
 from labelling.names import listed, name_key
 from labelling.tables.cells import Cells
 from labelling.tables.column import Ambiguous, Column, Findings, filled, tidied
-from labelling.tables.headers import match_columns, unique_headers
+from labelling.tables.headers import match_columns, read_title, unique_headers
 from labelling.tables.numbers import NumberReader
 from labelling.tables.periods import read_periods
 from labelling.tables.shapes import Field, Shape
@@ -38,6 +38,7 @@ class _Conversion:
         self.findings = Findings(cells.rows)
         self.mapping = _choose_columns(cells, shape, options)
         set_aside(cells, self.findings)
+        self.guessed = {name for name in self.mapping if name not in options.columns}
         self.columns = {name: self._column(header) for name, header in self.mapping.items()}
         for name, value in options.fixed.items():
             self.columns[name] = Column(name, pa.repeat(value, len(cells.rows)), self.findings)
@@ -56,6 +57,7 @@ class _Conversion:
 
     def table(self) -> Table:
         typed = self._fields() | {"row": self.cells.rows}
+        self._note_guesses()
         others = self._other_headers()
         extras = unique_headers(others, taken=typed)
         typed |= {name: self._other(header) for name, header in zip(extras, others, strict=True)}
@@ -75,6 +77,15 @@ class _Conversion:
             extras,
             self.cells.notes + self.findings.notes,
         )
+
+    def _note_guesses(self) -> None:
+        guesses = [
+            f"'{header}' as {name.replace('_', ' ')}"
+            for name, header in self.mapping.items()
+            if name in self.guessed and (read_title(header).key != name or not self.shape.field(name))
+        ]
+        if guesses:
+            self.findings.note(f"Read {', '.join(guesses)}.")
 
     def _column(self, header: str) -> Column:
         return Column(header, self.cells.columns[header], self.findings)
@@ -133,7 +144,7 @@ class _Conversion:
 
 
 def _choose_columns(cells: Cells, shape: Shape, options: ReadOptions) -> dict[str, str]:
-    """The mapping to read by: complete, with no doubt in it, and with no stand-in for a field that is there."""
+    """The mapping to read by: complete, free of doubt, and with no stand-in for a field that is there."""
     headers = list(cells.columns)
     mapping = match_columns(headers, shape, options)
     replaced = {field.name: field.opposite for field in shape.fields if field.opposite}
@@ -145,6 +156,7 @@ def _choose_columns(cells: Cells, shape: Shape, options: ReadOptions) -> dict[st
             mapping.pop(name if chosen and not options.columns.get(name) else stand_in, None)
 
     supplied = {*mapping, *options.fixed}
+    shown = ["".join(filter(str.isprintable, header[:40])) for header in headers]
     for field in shape.fields:
         if field.required and field.name not in supplied and replaced.get(field.name) not in supplied:
             fix = (
@@ -153,7 +165,7 @@ def _choose_columns(cells: Cells, shape: Shape, options: ReadOptions) -> dict[st
                 else ""
             )
             raise Refusal(
-                f"it has no column for {field.name}. Its headers are {listed([each[:40] for each in headers], 20)}. "
+                f"it has no column for {field.name}. Its headers are {listed(shown, 20)}. "
                 f"Say which one to use (--column {field.name}=HEADER){fix}."
             )
     _refuse_twins(cells, {name: header for name, header in mapping.items() if name not in options.columns})
@@ -164,9 +176,8 @@ def _refuse_twins(cells: Cells, guessed: Mapping[str, str]) -> None:
     """Two columns under one header leave nothing to choose by, unless they hold the same."""
     for name, header in guessed.items():
         for other, texts in cells.columns.items():
-            if name_key(other).removesuffix(" (2)") == name_key(header) and not texts.equals(
-                cells.columns[header]
-            ):
+            twin = other != header and name_key(other).removesuffix(" (2)") == name_key(header)
+            if twin and not texts.equals(cells.columns[header]):
                 raise Refusal(
                     f"the columns '{header}' and '{other}' could each be {name}. "
                     f"Say which one to use (--column {name}=HEADER)."

@@ -24,7 +24,7 @@ _EXCEL_DAYS = (36_526, 54_789)  # 2000 to 2050
 def stated_units(column: Column, numbers: Numbers) -> Floats:
     """Microseconds to each number's unit, as its cell or header says: 0 for none, NaN for an unknown one."""
     title = read_title(column.header)
-    if any("frame" in remark for remark in title.remarks):
+    if title.counts_frames and numbers.given.any():
         raise column.ambiguous(
             numbers.given, "counts frames. Give seconds, or choose another column (--column)."
         )

@@ -21,6 +21,8 @@ from labelling.tables.shapes import Shape
 from labelling.tables.table import ReadOptions, Reject
 
 _SEPARATORS = ",;\t|"
+# A table has too few words to tell all code pages apart: given more, the library misreads even UTF-8.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _HEAD_BYTES = 1 << 22
 _TOP_CHARACTERS = 1 << 18
 _BLOCK_BYTES = 1 << 18
@@ -42,6 +44,10 @@ def read_delimited(path: Path, shape: Shape, options: ReadOptions, most_rows: in
     top = tops[separator][: header.index + 1]
     body = _Body(path, encoding, separator, top)
     rejects, notes = account_for_top(top, header)
+    if declared and header.index == 1:
+        notes.clear()
+    if encoding == "cp1252":
+        notes.append("Read the text as Western European. If names look wrong, save the file as CSV (UTF-8).")
     try:
         columns = body.split_evenly() if most_rows is None else None
         if columns is None:
@@ -54,7 +60,7 @@ def read_delimited(path: Path, shape: Shape, options: ReadOptions, most_rows: in
         np.arange(len(top) + 1, len(top) + 1 + len(columns[0]), dtype=np.int64),
         "unknown" if separator == ";" else "likely decimal",
         rejects,
-        [] if declared and header.index == 1 else notes,
+        notes,
     )
 
 
@@ -64,8 +70,8 @@ def _read_head(path: Path) -> tuple[str, str]:
         head = file.read(_HEAD_BYTES)
     if len(head) == _HEAD_BYTES:  # Do not stop in the middle of a character.
         head = head[: next((end for end in range(len(head), 0, -4) if head[end - 1] < ord("0")), None)]
-    found = charset_normalizer.from_bytes(head, cp_exclusion=["ascii"], preemptive_behaviour=False).best()
-    if found is None:
+    found = charset_normalizer.from_bytes(head, threshold=1, cp_isolation=_ENCODINGS).best()
+    if found is None or "\0\0" in str(found)[:100]:
         raise Refusal(_NOT_TEXT)
     return found.encoding, str(found)[:_TOP_CHARACTERS]
 

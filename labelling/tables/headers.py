@@ -18,9 +18,9 @@ HEADER_WITHIN = 100
 TIME_UNITS = {
     **dict.fromkeys(("us", "μs", "micros", "microseconds"), 1),
     **dict.fromkeys(("ms", "msec", "millis", "milliseconds"), SECOND // 1000),
-    **dict.fromkeys(("s", "sec", "secs", "second", "seconds"), SECOND),
-    **dict.fromkeys(("min", "mins", "minute", "minutes"), MINUTE),
-    **dict.fromkeys(("h", "hr", "hrs", "hour", "hours"), HOUR),
+    **dict.fromkeys(("s", "sec", "secs", "seconds"), SECOND),
+    **dict.fromkeys(("min", "mins", "minutes"), MINUTE),
+    **dict.fromkeys(("h", "hr", "hrs", "hours"), HOUR),
 }
 PERCENT = {"%", "pct", "percent", "percentage"}
 _REMARKS = {*TIME_UNITS, *PERCENT, "utc", "gmt", "local", "iso", "epoch", "unix"}
@@ -33,6 +33,10 @@ class Title:
 
     key: str
     remarks: frozenset[str]
+
+    @property
+    def counts_frames(self) -> bool:
+        return any("frame" in remark for remark in self.remarks)
 
     @property
     def time_unit(self) -> int | None:
@@ -66,9 +70,9 @@ def find_header(top: Sequence[Sequence[str]], shape: Shape, options: ReadOptions
     best = HeaderRow(0, [], (-1, 0))
     for index, cells in enumerate(top):
         given = [text for cell in cells if (text := cell.strip())]
-        words = [text for text in given if not text.lstrip("+-.")[:1].isdigit()]
-        named = {known.get(read_title(word).key) for word in words} - {None}
         # One cell alone is a title, or a row split at the wrong separator.
+        words = [text for text in given if len(cells) > 1 and not text.lstrip("+-.")[:1].isdigit()]
+        named = {known.get(read_title(word).key) for word in words} - {None}
         merit = (len(named), len(words)) if len(given) > 1 else (0, 0)
         if given and merit > best.merit:
             best = HeaderRow(index, cells, merit)
@@ -116,7 +120,7 @@ def match_columns(headers: Sequence[str], shape: Shape, options: ReadOptions) ->
     }
     for field in fields:
         if field.name not in options.columns and field.name not in options.fixed:
-            free = {read_title(each).key: each for each in reversed(headers) if each not in columns.values()}
+            free = _by_key((each for each in headers if each not in columns.values()), field)
             if header := next((free[key] for key in _keys(field) if key in free), None):
                 columns[field.name] = header
     for name in ("start", "end"):
@@ -125,6 +129,15 @@ def match_columns(headers: Sequence[str], shape: Shape, options: ReadOptions) ->
         if date in columns and not any(name in each for each in (columns, options.columns, options.fixed)):
             columns[name] = columns.pop(date)
     return {name: columns[name] for name in names if name in columns}
+
+
+def _by_key(headers: Iterable[str], field: Field) -> dict[str, str]:
+    """The plainest header of each key: `start` before `start (UTC)` before `start (local)`."""
+    titles = [(read_title(header), header) for header in headers]
+    titles.sort(key=lambda each: (each[0].counts_frames, "local" in each[0].remarks, len(each[0].remarks)))
+    # In "min score", "min" is no unit.
+    timed = field.kind in ("time", "number")
+    return {title.key: header for title, header in reversed(titles) if timed or not title.time_unit}
 
 
 def _find(wanted: str, headers: Sequence[str]) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -74,6 +75,16 @@ class NumberReader:
         values = np.where(np.isfinite(values), values, np.nan)
         return Numbers(values, filled(texts), digits, pc.utf8_lower(split["unit"]))
 
+    @cached_property
+    def _shown_anywhere(self) -> set[str]:
+        shown: set[str] = set()
+        for column in self._columns:
+            number = parts(tidied(column.texts), _NUMBER_AND_UNIT)["number"]
+            shown |= _marks_shown(
+                {mark: matches(number, _pattern(mark)) for mark in _OTHER}, column.findings.sound
+            )
+        return shown
+
     def _decide(self, mark: str, column: Column, fits: dict[str, Mask], doubtful: Mask) -> str:
         """The decimal mark, for values in which `mark` could also group thousands."""
         if mark == "." and self._point == "decimal":
@@ -85,10 +96,7 @@ class NumberReader:
             column.findings.note(f"Read '{mark}' in {column.header} as a separator of thousands.")
         if len(shown) == 1:
             return shown.pop()
-        for other in self._columns:
-            number = parts(tidied(other.texts), _NUMBER_AND_UNIT)["number"]
-            fit = {each: matches(number, _pattern(each)) for each in _OTHER}
-            shown |= _marks_shown(fit, column.findings.sound)
+        shown |= self._shown_anywhere
         if shown == {mark} or (not shown and mark == "." and self._point == "likely decimal"):
             return mark
         raise column.ambiguous(

@@ -1,6 +1,7 @@
 """A row's start and end, which check and complete each other."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 import pyarrow.compute as pc
@@ -10,7 +11,7 @@ from labelling.clocks import HOUR, WALL_CLOCK_FROM
 from labelling.spans import Times
 from labelling.tables.cells import Mask
 from labelling.tables.column import Column, filled, matches, tidied
-from labelling.tables.times import TWICE, Moments, TimeReader
+from labelling.tables.times import NO_TIME_OF_DAY, TWICE, Moments, TimeReader
 from labelling.tables.zones import settle_by_order
 
 Codes = NDArray[np.integer]
@@ -21,6 +22,8 @@ def read_periods(
 ) -> tuple[Times, Times, set[str]]:
     """Starts, ends, and which of the stand-ins for dates were needed."""
     start_column, needs_date = _with_date(columns["start"], columns.get("start_date"))
+    if not end_required:
+        _refuse_midnights(start_column)
     used = {"start_date"} if needs_date.any() else set()
     if "end" in columns:
         end_date = "end_date" if "end_date" in columns else "start_date"
@@ -37,7 +40,7 @@ def read_periods(
 
     starts, ends, has_end = start.earliest, np.where(end.given, end.earliest, start.earliest), end.given
     if "duration" in columns:
-        [length] = reader.read([columns["duration"]])
+        [length] = replace(reader, typed=True).read([columns["duration"]])
         length.column.reject(length.earliest >= WALL_CLOCK_FROM, "is not a length of time.")
         ends, has_end = starts + length.earliest, length.given
     if end_required:
@@ -47,6 +50,14 @@ def read_periods(
     end.column.reject(ends < starts, "is before the start.")
     _reject_mixed_clocks(start.column, on_wall, cameras)
     return starts, ends, used
+
+
+def _refuse_midnights(column: Column) -> None:
+    """A workbook gives a date alone as its midnight, and events do not all happen then."""
+    top = column.texts[:1000]
+    midnights = matches(top, "T00:00:00$")
+    if midnights.sum() > 2 and (midnights | ~filled(top)).all():
+        raise column.ambiguous(midnights, NO_TIME_OF_DAY)
 
 
 def _with_date(times: Column, dates: Column | None) -> tuple[Column, Mask]:

@@ -69,7 +69,7 @@ START = Field(
         """start time, start date time, start timestamp, started at, starts at, started, start at, time start,
         begin, begin time, onset, from, time from, event start, timestamp, date time, date and time,
         event time, alert time, alarm time, detection time, time, detected at, occurred at, triggered at,
-        trigger time, ts, when, beginn, debut, inicio"""
+        trigger time, ts, when, beginn, debut, inicio, zeit, uhrzeit, heure, hora"""
     ),
 )
 END = Field(
@@ -88,12 +88,14 @@ SCORE = Field(
 )
 CERTAIN = Field("certain", "yes-no", False, _headers("is certain, sure"), opposite="uncertain")
 
-_START_DATE = Field("start_date", "time", False, _headers("date, event date, from date, day, datum, fecha"))
+_START_DATE = Field("start_date", "time", False, _headers("date, event date, from date, datum, fecha"))
 _END_DATE = Field("end_date", "time", False, _headers("stop date, to date"))
-_DURATION = Field("duration", "time", False, _headers("length, event duration, dur, dauer, duree"))
+_DURATION = Field("duration", "time", False, _headers("event duration, dur, dauer, duree"))
 _TIME_ZONE = Field("time_zone", "name", False, _headers("tz, utc offset"))
 
 EVENTS = Shape("events", (CAMERA, TYPE, START, replace(END, required=False), CERTAIN))
 ALERTS = Shape("alerts", (CAMERA, TYPE, START, replace(END, required=False), SCORE))
-REVIEWED = Shape("reviewed", (CAMERA, START, END, replace(TYPE, required=False)))
+# Few synonyms here: a column such as "category", taken for the type, would narrow what counts as reviewed.
+_TYPE_REVIEWED = Field("type", "name", False, _headers("event type, types, event, label, class, typ, tipo"))
+REVIEWED = Shape("reviewed", (CAMERA, START, END, _TYPE_REVIEWED))
 OUTAGES = Shape("outages", (CAMERA, START, END))

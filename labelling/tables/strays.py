@@ -9,7 +9,7 @@ from labelling.names import name_key
 from labelling.tables.cells import Cells, Mask
 from labelling.tables.column import Findings, filled, to_mask
 
-_RULING = " \t\r\n\xa0\u3000\ufeff\x1a\0-=_:"
+_RULING = " \t\r\n\xa0\u3000\ufeff\x1a\0-=_:`"
 _TOTALS = {"total", "totals", "grand total", "subtotal", "sum", "average", "mean", "summe", "gesamt"}
 _TOTALS_WITHIN = 5
 
@@ -39,7 +39,7 @@ def _empty(cells: Cells) -> Mask:
 
 
 def _repeated_headers(cells: Cells) -> Sequence[int]:
-    """As in exports joined end to end. The first cell is left out where it can be: a file's mark may cling to it."""
+    """As in exports joined end to end, where a byte-order mark may cling to the first cell."""
     same = np.ones(len(cells.rows), dtype=bool)
     for header, texts in list(cells.columns.items())[len(cells.columns) > 2 :][:3]:
         if same.any():

@@ -22,7 +22,7 @@ class ReadOptions:
     decimal: str | None = None
     """`point` or `comma`."""
     columns: Mapping[str, str] = field(default_factory=dict)
-    """Our field to their header, in place of the guess. An empty header means that there is no such column."""
+    """Our field to their header, in place of the guess. An empty header means "no such column"."""
     fixed: Mapping[str, str] = field(default_factory=dict)
     """One value of a field for the whole file, in place of any column."""
 
@@ -55,5 +55,6 @@ class Table:
         lines = [f"  row {reject.row}: {reject.cause}" for reject in self.rejects[:_REJECTS_SHOWN]]
         if len(self.rejects) > len(lines):
             lines.append(f"  and {len(self.rejects) - len(lines):,} more.")
+        them = "it" if len(self.rejects) == 1 else "them"
         heading = f"{self.path.name}: {counted(len(self.rejects), 'row')} cannot be read."
-        raise Refusal("\n".join([heading, *lines, "Correct or remove them, and try again."]))
+        raise Refusal("\n".join([heading, *lines, f"Correct or remove {them}, and try again."]))

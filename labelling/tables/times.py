@@ -22,6 +22,7 @@ from labelling.tables.zones import NEVER, localise, read_zone
 
 _NOT_A_TIME = "is not a time. Write it like 2026-03-02 14:05:10, or as seconds into a clip."
 _OUT_OF_RANGE = "is before March 1973 or after 2099. Was the clock set?"
+NO_TIME_OF_DAY = "has no time of day. Add it, or choose the column that has it (--column)."
 TWICE = "happened twice, as the clocks went back. Add its offset, such as +01:00."
 
 
@@ -129,11 +130,11 @@ class TimeReader:
             # Some programs leave off the clock at midnight. With none anywhere, the time of day is missing.
             date_alone = has_date & column.findings.sound & ~written.has_clock
             if date_alone.any() and not self.typed and not (has_date & written.has_clock).any():
-                raise column.ambiguous(
-                    date_alone, "has no time of day. Add it, or choose the column that has it (--column)."
-                )
+                raise column.ambiguous(date_alone, NO_TIME_OF_DAY)
             in_clip = written.has_clock & ~has_date
             column.reject(in_clip & (written.elapsed < 0), "has no date, and is not H:MM:SS into a clip.")
+            if (in_clip & ~written.has_seconds).any():
+                column.findings.note("Read times such as 2:05 as minutes and seconds.")
             each.times = np.select(
                 [has_date, in_clip], [days * DAY + written.time_of_day, written.elapsed], each.times
             )
@@ -146,9 +147,8 @@ class TimeReader:
             reading.dated & ((earliest < WALL_CLOCK_FROM + DAY) | (earliest >= LAST_TIME)), _OUT_OF_RANGE
         )
         dated = reading.dated & column.findings.sound
-        latest = earliest.copy()
         if reading.is_utc or not dated.any():
-            return Moments(column, reading.given, earliest, latest)
+            return Moments(column, reading.given, earliest, earliest.copy())
 
         names, codes = distinct(self._zone_names(reading))
         zones = [read_zone(name, self.zone) for name in names]

@@ -18,7 +18,7 @@ _SPREADSHEET_ERRORS = {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!",
 
 def read_names(column: Column, *, required: bool) -> pd.Categorical:
     texts, codes = distinct(column.texts)
-    spellings = [text.strip().strip("\u200b\ufeff").strip() for text in texts]
+    spellings = [text.strip().strip("\0\u200b\ufeff").strip() for text in texts]
     firsts: dict[str, tuple[int, str]] = {}
     merged = [firsts.setdefault(name_key(each), (len(firsts), each))[0] for each in spellings]
     unusable = [each in _SPREADSHEET_ERRORS or "\0" in each or (required and not each) for each in spellings]

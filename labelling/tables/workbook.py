@@ -39,6 +39,10 @@ def read_workbook(path: Path, shape: Shape, options: ReadOptions, most_rows: int
     check_size(sheets[name].height, len(header.cells))
     rejects, notes = account_for_top(tops[name], header)
     values = sheets[name].to_python(False, None if most_rows is None else above + most_rows)
+    for (first, column), (last, _) in sheets[name].merged_cell_ranges or ():
+        # A cell merged down over several rows speaks for each, but only the first holds the value.
+        for row in values[first + 1 : last + 1] if first >= above and column < len(header.cells) else ():
+            row[column] = values[first][column]
     columns = to_columns(
         ([_text(value) for value in row] for row in islice(values, above, None)), len(header.cells)
     )
@@ -58,7 +62,7 @@ def _visible_sheets(path: Path) -> dict[str, CalamineSheet]:
         # From the open file, so that its contents and not its name say which kind it is.
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             return {
-                sheet.name: book.get_sheet_by_name(sheet.name)
+                sheet.name: book.get_sheet_by_name(sheet.name, load_merged_cells=True)
                 for sheet in book.sheets_metadata
                 if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
             }

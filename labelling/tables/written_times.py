@@ -36,6 +36,7 @@ class Written:
     """The whole cell, where it has no clock."""
     zone: Texts
     has_clock: Mask
+    has_seconds: Mask
     time_of_day: Times
     """-1 where the clock shows no time of day, and 0 where there is no clock."""
     elapsed: Times
@@ -72,6 +73,7 @@ def read_written(texts: Texts) -> Written:
         pc.if_else(has_clock, split["date"], pc.utf8_rtrim(texts, " ")),
         split["zone"],
         has_clock,
+        has_third | filled(split["fraction"]),
         np.where(on_a_clock, time_of_day, -1),
         np.where(has_clock & sexagesimal & ~has_half & ~filled(split["zone"]), elapsed, -1),
     )
