@@ -26,6 +26,7 @@ KINDS = {
     "open-gop.mkv": OPEN,
     "open-gop.ts": OPEN,
     "open-gop.h264": OPEN,
+    "short-last-gop.avi": B | {"gop": 28},
     "hevc.mp4": HEVC | OPEN,
     "hevc.mkv": HEVC | B,
     "hevc.ts": HEVC | OPEN,

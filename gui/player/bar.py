@@ -37,7 +37,7 @@ class Bar(QFrame):
             self._label, ("camera", "clock", "note", "speed")
         )
         self.camera.setMaximumWidth(260)
-        # It changes with every picture, and must not lay the window out again each time.
+        # It changes with every picture, and must not push the window about.
         self.clock.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._row.setStretchFactor(self.clock, 1)
         digits = self.clock.font()

@@ -32,15 +32,19 @@ _OPTIONS = {
     "protocol_whitelist": "file",
     "fflags": "-genpts",  # A guessed timestamp is worse than a missing one.
 }
+_HEADER_ONLY = {"codec_whitelist": "none", "probesize": "32"}
 _SAMPLE = 32 * 1024
 
 
-def open_video(path: Path) -> tuple[InputContainer, VideoStream]:
-    """The file and its main video stream. The caller closes the container."""
+def open_video(path: Path, *, header_only: bool = False) -> tuple[InputContainer, VideoStream]:
+    """The file and its main video stream. The caller closes the container.
+
+    `header_only` is five times as fast, and learns only what the container itself states.
+    """
     try:
         container = av.open(
             f"file:{path.absolute()}",
-            container_options=_OPTIONS,
+            container_options=(_OPTIONS | _HEADER_ONLY) if header_only else _OPTIONS,
             options={"skip_frame": "all"},  # Headers tell enough, and decoding would be most of the cost.
             metadata_errors="replace",
         )
@@ -63,7 +67,8 @@ def format_of(container: Container) -> str:
 
 def packets_of(container: InputContainer, stream: VideoStream | None = None) -> Iterator[VideoPacket]:
     """One stream's packets, or every stream's, from where the file stands to where it stops making sense."""
-    with suppress(av.FFmpegError):
+    # PyAV raises IndexError at the end of a file in which a new stream turned up.
+    with suppress(av.FFmpegError, IndexError):
         for packet in container.demux() if stream is None else container.demux(stream):
             if packet.size:
                 yield packet

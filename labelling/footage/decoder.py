@@ -14,10 +14,12 @@ from labelling.footage.reel import Recording
 Wanted = tuple[Clip, int]
 """A clip and a frame number."""
 
-CACHE_BYTES = 400 * 2**20
+CACHE_BYTES = 360 * 2**20
 _MOST_FRAMES = 150
 _MOST_CLIPS = 32
 _MOST_READERS = 3
+_LARGE_FRAME = 8 * 2**20
+"""Above this, as in 4K, a reader needs so much memory that there is only one, and no hints are taken."""
 
 
 class Decoder:
@@ -28,7 +30,7 @@ class Decoder:
     """
 
     def __init__(self, wake: Callable[[], None], cache_bytes: int = CACHE_BYTES) -> None:
-        self._wake, self._cache_bytes = wake, cache_bytes
+        self._wake, self._most_bytes = wake, cache_bytes
         self._changed = threading.Condition()
         self._threads: list[threading.Thread] = []
         self._closing = False
@@ -41,10 +43,15 @@ class Decoder:
         self._glimpse_at: tuple[Clip, int] | None = None
         self._pictures: OrderedDict[Wanted, Picture] = OrderedDict()
         self._held_bytes = 0
+        self._large = False
         self._readers: OrderedDict[tuple[Clip, bool], Reader] = OrderedDict()
-        self.glimpsed: Picture | None = None
+        self.glimpsed: dict[Clip, Picture | None] = {}
         self.capacity = 24
         """How many frames of the size last seen it is sensible to want at once."""
+
+    @property
+    def _cache_bytes(self) -> int:
+        return self._most_bytes * 2 // 3 if self._large else self._most_bytes
 
     def clip(self, recording: Recording) -> Clip:
         clip = self._clips.pop(recording, None) or Clip(recording)
@@ -78,7 +85,7 @@ class Decoder:
             self._changed.notify_all()
 
     def want_glimpse(self, clip: Clip, media_time: int) -> None:
-        """Set `glimpsed` to a picture from about there, which needs no index."""
+        """Put a picture from about there in `glimpsed`. It needs no index."""
         with self._changed:
             self._glimpse_at = clip, media_time
             self._changed.notify_all()
@@ -120,7 +127,7 @@ class Decoder:
             self._glimpse_at = None
             return lambda: self._glimpse(*place)
         room = self._cache_bytes
-        for hinted, frames in enumerate((self._frames, self._hints)):
+        for hinted, frames in enumerate((self._frames, () if self._large else self._hints)):
             for wanted in frames:
                 clip, number = wanted
                 if picture := self._pictures.get(wanted):
@@ -135,20 +142,21 @@ class Decoder:
     def _glimpse(self, clip: Clip, media_time: int) -> None:
         with suppress(Refusal):  # Indexing reports it.
             clip.check()
-            self.glimpsed = glimpse(clip.recording.path, media_time)
+            self.glimpsed = {clip: glimpse(clip.recording.path, media_time)}
             self._wake()
 
     def _advance(self, clip: Clip, target: int, numbers: set[int], hinted: bool) -> None:
+        reader = self._readers.pop((clip, hinted), None)
+        while len(self._readers) >= (1 if self._large else _MOST_READERS):
+            self._readers.popitem(last=False)[1].close()
         try:
-            reader = self._readers.pop((clip, hinted), None) or Reader(clip.recording.path, clip.index)
+            reader = reader or Reader(clip.recording.path, clip.index)
             found = reader.advance(target, numbers)
         except Refusal as refusal:
             clip.refusal, found = refusal, {}
             clip.index.damaged[:] = True
         else:
             self._readers[clip, hinted] = reader
-            if len(self._readers) > _MOST_READERS:
-                self._readers.popitem(last=False)[1].close()
         with self._changed:
             for number, picture in found.items():
                 self._keep((clip, number), picture)
@@ -159,6 +167,7 @@ class Decoder:
     def _keep(self, wanted: Wanted, picture: Picture) -> None:
         self._pictures[wanted] = picture
         self._held_bytes += picture.bytes
+        self._large = picture.bytes > _LARGE_FRAME
         self.capacity = min(max(self._cache_bytes // picture.bytes - 8, 4), _MOST_FRAMES)
         if self._held_bytes > self._cache_bytes:
             needed = [*self._frames, *self._hints]

@@ -33,8 +33,10 @@ Flags = NDArray[np.bool_]
 
 NEEDS_RATE = "is a raw stream, which has no timestamps. Give its frame rate."
 
-_VERSION = 3
+_VERSION = 4
 _AVI_CHUNK_HEADER = 8
+_PLACEHOLDER_BYTES = 19
+"""DivX and Xvid pack two frames together and follow them with an empty one, which may claim to be a key."""
 _ABSENT = -(2**62)
 _CLOCK_JUMP = 5 * MINUTE
 """A longer leap in a TS or PS is a clock being set. A shorter one is a dropout, and keeps its place."""
@@ -96,6 +98,8 @@ class Index:
         slots = self.slots[np.append(key + leading, as_read[1:] - (as_read[1:] > following))]
         self.numbers[packets[packets >= key]] = slots
         self.key_frames[gop] = slots[0]
+        if not gop or not self.ordered[gop - 1]:
+            self.numbers[key + 1 : key + 1 + leading] = -1
         if not last:
             shown_at = self.slots[max(following, int(as_read[-1]))]
             self.numbers[following] = self.key_frames[gop + 1] = shown_at
@@ -126,6 +130,8 @@ def build_index(
     stop: threading.Event | None = None,
 ) -> Index:
     pts, dts, durations, positions, sizes, others, key, hidden, corrupt = _tabulate(stream, packets, stop)
+    if stream.codec_context.name == "mpeg4":
+        key[sizes <= _PLACEHOLDER_BYTES] = 0
     key_packets = np.flatnonzero(key)
     if not len(key_packets):
         raise Refusal(f"{path} holds no complete picture.")

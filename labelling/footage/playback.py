@@ -15,9 +15,8 @@ from labelling.footage.reel import Reel
 from labelling.footage.route import Pace, Route, Spot, Unindexed, as_meant, nearest_recorded, noting_unindexed
 from labelling.footage.shown import Frame, Stretch
 from labelling.footage.speeds import REFRESH, SPEEDS, spacing
+from labelling.footage.stand_ins import StandIns
 
-_GLIMPSE_AFTER = 0.04
-"""Seconds. A cached index comes sooner than this."""
 _LONGEST_BLANK = 0.3
 _MOST_HINTS = 6
 _OFFLINE = "This recording is offline, or its file has changed."
@@ -54,9 +53,8 @@ class Playback:
         self._showing: Showing | None = None
         self._place = 0  # The time asked for, which may lie inside the frame on screen.
         self._plan: deque[Spot] = deque()
-        self._shown_at = self._sought_at = 0.0
-        self._stand_ins: deque[Spot] = deque(maxlen=3)
-        self._glimpsed_for: Seek | None = None
+        self._shown_at = 0.0
+        self._stand_ins = StandIns(decoder, screen.call_tick)
         self._hints: Sequence[tuple[Reel, int]] = ()
         self._reported: tuple[int, int] | None = None
         self._ticking = False
@@ -71,7 +69,7 @@ class Playback:
         self._route = Route(reel, self._decoder.clip) if reel and reel.pieces else None
         self._moves.clear()
         self._stand_ins.clear()
-        self._bounds, self._showing, self._reported, self._decoder.glimpsed = bounds, None, None, None
+        self._bounds, self._showing, self._reported = bounds, None, None
         self.time = at
         self._decoder.want((), (), ())
         self.seek(at)
@@ -136,8 +134,6 @@ class Playback:
 
     def _request(self, move: Seek | Jump | Step) -> None:
         if self._route:
-            if not self._moves:
-                self._sought_at = perf_counter()
             self._moves.add(move)
             self._span_end = None
             self.tick()
@@ -163,7 +159,7 @@ class Playback:
             if isinstance(move, Seek):
                 spot = self._find(route, move)
                 if not self._ready(spot):
-                    needed += self._stand_in(spot)
+                    needed += self._await(spot)
                     return
                 self._moves.done()
                 self._show(route, spot, place=move.time)
@@ -191,32 +187,21 @@ class Playback:
         try:
             return route.at(seek.time)
         except Unindexed as waiting:
-            if picture := self._decoder.glimpsed:
-                self._decoder.glimpsed = None
-                self._show_inexact(picture)
-            if (early := self._sought_at + _GLIMPSE_AFTER - perf_counter()) > 0:
-                self._screen.call_tick(early)
-            elif seek != self._glimpsed_for:
-                self._glimpsed_for = seek
-                self._decoder.want_glimpse(waiting.clip, seek.time - waiting.clip.recording.start)
+            self._show_inexact(self._stand_ins.glimpse(waiting.clip, seek.time))
             raise
 
-    def _stand_in(self, spot: Spot) -> list[Spot]:
-        """Show a keyframe until the exact frame comes. In a fast scrub it may be that of an earlier seek."""
+    def _await(self, spot: Spot) -> list[Spot]:
+        """Show the spot's keyframe meanwhile, unless the picture on screen is about as near."""
         key = spot.keyframe
         if self._showing and not self._showing.spot.damaged and self._showing.spot.keyframe == key:
             return [spot]
-        if key not in self._stand_ins:
-            self._stand_ins.append(key)
-        for each in reversed(self._stand_ins):
-            if picture := self._decoder.picture(each.wanted):
-                self._show_inexact(picture)
-                break
+        self._show_inexact(self._stand_ins.keyframe(key))
         return [key, spot]
 
-    def _show_inexact(self, picture: Picture) -> None:
-        self._showing = None
-        self._screen.draw(picture)
+    def _show_inexact(self, picture: Picture | None) -> None:
+        if picture:
+            self._showing = None
+            self._screen.draw(picture)
 
     def _ready(self, spot: Spot) -> bool:
         return spot.damaged or self._decoder.picture(spot.wanted) is not None
@@ -229,7 +214,7 @@ class Playback:
         self._stand_ins.clear()
         if place is not None:
             self._plan.clear()
-            self._shown_at, self._decoder.glimpsed = perf_counter(), None
+            self._shown_at = perf_counter()
         picture = None if spot.damaged else self._decoder.picture(spot.wanted)
         if picture:
             self._screen.draw(picture)
@@ -253,19 +238,12 @@ class Playback:
                 self._screen.shown(stretch)
 
     def _pace(self, route: Route, frame: Frame) -> Pace:
-        reel, forward = route.reel, self.speed > 0
-        limit = reel.pieces[-1].end - 1 if forward else reel.pieces[0].start
-        if self._span_end is not None:
-            limit = nearest_recorded(reel, self._span_end - 1, -1)
-        elif self._bounds and forward:
-            bound = nearest_recorded(reel, self._bounds[1] - 1, -1)
-            limit = bound if frame.end <= bound else limit
-        elif self._bounds:
-            bound = nearest_recorded(reel, self._bounds[0], 1)
-            limit = bound if frame.time > bound else limit
-        return Pace(
-            1 if forward else -1, *spacing(abs(self.speed), self.credit_speed, self.credit_gap), limit
-        )
+        direction = 1 if self.speed > 0 else -1
+        if self._span_end is None:
+            limit = route.limit(frame, direction, self._bounds)
+        else:
+            limit = nearest_recorded(route.reel, self._span_end - 1, -1)
+        return Pace(direction, *spacing(abs(self.speed), self.credit_speed, self.credit_gap), limit)
 
     def _play_on(self, needed: list[Spot]) -> None:
         route, showing, plan, speed = self._route, self._showing, self._plan, self.speed
@@ -305,14 +283,8 @@ class Playback:
             needed += plan
 
     def _hold(self, route: Route, showing: Showing, following: Spot) -> float:
-        """For how many seconds a picture stays. Gaps take no time."""
-        start, end = sorted((showing.frame.time, route.frame(following).time))
-        footage = (
-            end - start
-            if following.piece == showing.spot.piece
-            else route.reel.recorded.crop(start, end).length
-        )
-        seconds = footage / SECOND / abs(self.speed)
+        """For how many seconds a picture stays."""
+        seconds = route.distance(showing.spot, following) / SECOND / abs(self.speed)
         return max(min(seconds, _LONGEST_BLANK) if showing.spot.damaged else seconds, REFRESH)
 
     def _look_ahead(self, spots: list[Spot], clips: list[Clip]) -> None:

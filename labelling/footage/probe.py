@@ -34,6 +34,8 @@ VIDEO_SUFFIXES = frozenset(
     for suffix in family.split()
 )
 
+_TAIL_FRAMES = 10
+"""Enough to hold the frame shown last, which need not be the one read last."""
 _FIRST_REAL_YEAR = 2002
 """Writers with no date to give leave the zero of their format: 1904, 1970 or 2001."""
 
@@ -55,6 +57,15 @@ class Probe:
 def probe(path: Path, fps: float | None = None) -> Probe:
     """`fps` is needed for a raw stream, and ignored for a file that has timestamps."""
     mark = fingerprint(path)
+    with suppress(Refusal, av.FFmpegError):
+        container, stream = open_video(path, header_only=True)
+        with container:
+            if (
+                stream.width
+                and stream.average_rate
+                and (length := _length_from_ends(path, container, stream))
+            ):
+                return _describe(container, stream, length, float(stream.average_rate), mark)
     container, stream = open_video(path)
     with container:
         raw = format_of(container) in RAW_FORMATS
@@ -63,13 +74,13 @@ def probe(path: Path, fps: float | None = None) -> Probe:
         if raw and fps is None:
             moving = len(list(islice(packets_of(container, stream), 2))) == 2
             raise Refusal(f"{path} {NEEDS_RATE if moving else STILL_IMAGE}")
-        length = _length_from_ends(path, container, stream)
-        rate = float(stream.average_rate or 0)
-        if length is None or not rate:
-            index = load_index(path, fps if raw else None)
-            length, rate = index.length, len(index.damaged) * SECOND / index.length
-        codec = stream.codec_context.codec.canonical_name
-        return Probe(length, stream.width, stream.height, codec, rate, _tagged_start(container), mark, raw)
+        index = load_index(path, fps if raw else None)
+        return _describe(container, stream, index.length, len(index.damaged) * SECOND / index.length, mark)
+
+
+def _describe(container: InputContainer, stream: VideoStream, length: int, rate: float, mark: str) -> Probe:
+    codec, raw = stream.codec_context.codec.canonical_name, format_of(container) in RAW_FORMATS
+    return Probe(length, stream.width, stream.height, codec, rate, _tagged_start(container), mark, raw)
 
 
 def _length_from_ends(path: Path, container: InputContainer, stream: VideoStream) -> int | None:
@@ -86,14 +97,12 @@ def _length_from_ends(path: Path, container: InputContainer, stream: VideoStream
             shown, reached = shown + (not packet.is_discard), packet.pos or 0
             if shown == 4:
                 break
-        container.seek((stream.start_time or 0) + int(claimed / SECOND / tick), stream=stream)
+        tail = claimed / SECOND - _TAIL_FRAMES / (stream.average_rate or 1)
+        container.seek((stream.start_time or 0) + int(max(tail, 0) / tick), stream=stream, any_frame=True)
         yield from (packet for packet in packets_of(container, stream) if (packet.pos or 0) > reached)
 
-    with suppress(av.FFmpegError, Refusal):
-        length = build_index(path, stream, form, ends(), None).length
-        if abs(length - claimed) <= 2000:  # Matroska counts whole milliseconds.
-            return length
-    return None
+    length = build_index(path, stream, form, ends(), None).length
+    return length if abs(length - claimed) <= 2000 else None  # Matroska counts whole milliseconds.
 
 
 def _tagged_start(container: InputContainer) -> int | None:

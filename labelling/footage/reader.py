@@ -35,6 +35,7 @@ class Reader:
 
     def __init__(self, path: Path, index: Index) -> None:
         self._path, self._index = path, index
+        self._threads = _THREADS
         self._open()
         self._packets: Iterator[VideoPacket] | None = None
         self._fed = 0  # The next packet to go in.
@@ -84,13 +85,22 @@ class Reader:
             number: _picture(frame, self._stream) for number, frame in self._sort(decoded) if number in wanted
         }
         if self._packets is None and target >= self._due and target not in self._skipped:
-            self._condemn(target if alone else max(self._due, frames.start))
+            if self._threads > 1:
+                # One bad packet among the last few loses the frames that other threads still held.
+                self._threads = 1
+                self._open_again()
+            else:
+                self._condemn(target if alone else max(self._due, frames.start))
         return found
 
     def _open(self) -> None:
         self._container, self._stream = open_video(self._path)
         self._codec = self._stream.codec_context
-        self._codec.thread_type, self._codec.thread_count = "FRAME", _THREADS
+        self._codec.thread_type, self._codec.thread_count = "FRAME", self._threads
+
+    def _open_again(self) -> None:
+        self.close()
+        self._open()
 
     def _start(self, gop: int) -> None:
         """Stand at a keyframe. Seeks land early or late, so read on until its packet is recognised."""
@@ -109,8 +119,7 @@ class Reader:
                     return
                 if (packet.pos or 0) > position:
                     break
-        self._container.close()
-        self._open()
+        self._open_again()
         self._packets = islice(packets_of(self._container, self._stream), self._fed, None)
 
     def _placed_before(self, packet: int) -> int:
@@ -138,6 +147,7 @@ class Reader:
         number = int(index.numbers[self._fed])
         # A frame on the way to a wanted one need only be decoded if others are built on it.
         skip = number not in wanted and number < max(wanted, default=-1) and not packet.is_keyframe
+        skip &= self._codec.name != "mpeg4"  # One of its packets may hold two frames.
         if skip:
             self._skipped.add(number)
         self._codec.skip_frame = "NONREF" if skip else "DEFAULT"
@@ -161,7 +171,7 @@ class Reader:
         index = self._index
         for frame in decoded:
             number = -1 if frame.pts is None else int(index.numbers[frame.pts])
-            if number < self._due:
+            if number < self._due or not index.ordered[index.gop_of(number)]:
                 continue
             missing = range(self._due, number)
             lost = [each for each in missing if each not in self._skipped and not index.damaged[each]]

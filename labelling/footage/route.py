@@ -112,6 +112,21 @@ class Route:
             first, last = int(sound[after - 1]) + 1, int(sound[after]) - 1
         return self.frame(spot._replace(number=first)).time, self.frame(spot._replace(number=last)).end
 
+    def distance(self, one: Spot, other: Spot) -> int:
+        """The recorded time between two frames. Gaps count for nothing."""
+        start, end = sorted((self.frame(one).time, self.frame(other).time))
+        return end - start if one.piece == other.piece else self.reel.recorded.crop(start, end).length
+
+    def limit(self, frame: Frame, direction: int, bounds: tuple[int, int] | None) -> int:
+        """Where playing from `frame` stops: the far end of `bounds`, or once there the end of the reel."""
+        first, end = self.reel.pieces[0].start, self.reel.pieces[-1].end
+        start, stop = bounds or (first, end)
+        if direction > 0:
+            bound = nearest_recorded(self.reel, stop - 1, -1)
+            return bound if frame.end <= bound else end - 1
+        bound = nearest_recorded(self.reel, start, 1)
+        return bound if frame.time > bound else first
+
     def arrived(self, spot: Spot, pace: Pace) -> bool:
         frame = self.frame(spot)
         return frame.end > pace.limit if pace.direction > 0 else frame.time <= pace.limit
