@@ -79,6 +79,10 @@ class Player(QWidget):
         return self._playback.frame
 
     @property
+    def zoomed(self) -> bool:
+        return self._view.zoom > 1
+
+    @property
     def credit_gap(self) -> int:
         """Up to `credit_speed`, pictures are consecutive frames or no further apart than this."""
         return self._playback.credit_gap

@@ -255,6 +255,7 @@ def test_zoomed_pictures_say_so(player):
     player.step(1)
     player.settle()
     assert pixels_of(player.picture())[-1, -1].tolist() == pytest.approx([40, 70, 110], abs=8)
+    assert player.zoomed
     player.cycle_zoom()
     QApplication.processEvents()
     player.step(1)
