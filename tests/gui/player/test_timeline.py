@@ -69,7 +69,7 @@ def wheel(timeline, where, notches, keys=Qt.KeyboardModifier.NoModifier):
 def test_bands_and_marks_are_painted_where_they_belong(timeline):
     image = timeline.grab().toImage()
     places = [(25, 0), (75, 0), (65, 1), (55, 1), (80, 1)]
-    colours = [image.pixelColor(point(timeline, *each)).name() for each in places]
+    colours = [image.pixelColor(point(timeline, *each) * image.devicePixelRatio()).name() for each in places]
     assert [each if each in (RED, GREEN) else None for each in colours] == [GREEN, None, RED, None, RED]
 
 
