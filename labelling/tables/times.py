@@ -59,7 +59,7 @@ class _Reading:
             stamps = cast(self.column.texts, pa.timestamp("us"))
             if stamps is None or (self.given & (np.asarray(pc.binary_length(self.column.texts)) < 16)).any():
                 return False
-        self.times = stamps.cast(pa.int64()).fill_null(0).to_numpy().copy()
+        self.times = np.require(stamps.cast(pa.int64()).fill_null(0).to_numpy(), requirements="W")
         self.dated = self.given.copy()
         return True
 
@@ -148,7 +148,7 @@ class TimeReader:
         )
         dated = reading.dated & column.findings.sound
         if reading.is_utc or not dated.any():
-            return Moments(column, reading.given, earliest, earliest.copy())
+            return Moments(column, reading.given, earliest, earliest)
 
         names, codes = distinct(self._zone_names(reading))
         zones = [read_zone(name, self.zone) for name in names]

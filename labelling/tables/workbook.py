@@ -3,12 +3,19 @@
 import re
 import zipfile
 import zlib
+from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from labelling.errors import Refusal
 from labelling.names import listed, name_key
@@ -39,10 +46,12 @@ def read_workbook(path: Path, shape: Shape, options: ReadOptions, most_rows: int
     check_size(sheets[name].height, len(header.cells))
     rejects, notes = account_for_top(tops[name], header)
     values = sheets[name].to_python(False, None if most_rows is None else above + most_rows)
-    for (first, column), (last, _) in sheets[name].merged_cell_ranges or ():
+    with suppress(CalamineError):
         # A cell merged down over several rows speaks for each, but only the first holds the value.
-        for row in values[first + 1 : last + 1] if first >= above and column < len(header.cells) else ():
-            row[column] = values[first][column]
+        for (first, column), (last, _) in sheets[name].merged_cell_ranges:
+            if first >= above and column < len(header.cells):
+                for row in values[first + 1 : last + 1]:
+                    row[column] = values[first][column]
     columns = to_columns(
         ([_text(value) for value in row] for row in islice(values, above, None)), len(header.cells)
     )
@@ -56,13 +65,14 @@ def read_workbook(path: Path, shape: Shape, options: ReadOptions, most_rows: int
 
 
 def _visible_sheets(path: Path) -> dict[str, CalamineSheet]:
+    is_ods = path.suffix.lower() == ".ods"  # Merged cells are not to be had from these.
     try:
         if zipfile.is_zipfile(path):
             _check_unpacked_size(path)
         # From the open file, so that its contents and not its name say which kind it is.
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             return {
-                sheet.name: book.get_sheet_by_name(sheet.name, load_merged_cells=True)
+                sheet.name: book.get_sheet_by_name(sheet.name, load_merged_cells=not is_ods)
                 for sheet in book.sheets_metadata
                 if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
             }

@@ -31,7 +31,7 @@ def values(table):
         CLEAN.replace("1250,,\n", "0:20:50"),
         CLEAN.replace("Süd,fall", '"Süd" , "fall"'),
         CLEAN.replace("end", "duration_ms").replace("3.5", "668"),
-        "|camera|type|start|end|score|\n|---|:-:|---|---|---|\n|Süd|fall|2.832 s|3.5|.591|\n|NA|007|1250|||\n",
+        "|camera|type|start|end|score|\n|---|:-:|---|---|---|\n|Süd|fall|2.832 s|3.5|.591|\n|NA|007|1250",
     ],
 )
 def test_every_way_of_saving_gives_the_same_rows(read, saved):

@@ -37,7 +37,9 @@ def workbook(corner="Z9", merged="Y1:Z1", **sheets):
         book.writestr("xl/styles.xml", f"<styleSheet><cellXfs>{STYLES}</cellXfs></styleSheet>")
         for name, rows in sheets.items():
             data = "".join(
-                f'<row r="{at}">{"".join(cell(f"{chr(66 + i)}{at}", each) for i, each in enumerate(row))}</row>'
+                f'<row r="{at}">'
+                + "".join(cell(f"{chr(66 + i)}{at}", each) for i, each in enumerate(row))
+                + "</row>"
                 for at, row in enumerate(rows, 1)
             )
             sheet = f'<worksheet><dimension ref="A1:{corner}"/><sheetData>{data}</sheetData>'
