@@ -1,0 +1,105 @@
+"""Truthreel's entry point: opens the window, or runs a command."""
+
+import io
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+import labelling.cli
+import metrics.cli
+from labelling.errors import Refusal, as_refusal
+
+
+class Commands(click.Group):
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        if args[0] not in self.commands and (Path(args[0]).suffix or Path(args[0]).exists()):
+            args = ["open", *args]
+        return super().resolve_command(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            with as_refusal():
+                return super().invoke(ctx)
+        except Refusal as refusal:
+            raise click.ClickException(str(refusal)) from refusal
+
+
+@click.group(
+    cls=Commands,
+    commands=[*labelling.cli.COMMANDS, *metrics.cli.COMMANDS],
+    invoke_without_command=True,
+    subcommand_metavar="[STUDY | COMMAND ...]",
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="truthreel")
+@click.pass_context
+def truthreel(ctx: click.Context) -> None:
+    """Find out what your video analytics misses, and how often it cries wolf.
+
+    With no command, this opens the window.
+    """
+    if ctx.invoked_subcommand is None:
+        ctx.invoke(open_window)
+
+
+@truthreel.command("open")
+@click.argument("study", type=Path, required=False)
+def open_window(study: Path | None) -> None:
+    """Open the pilot manager's window."""
+    from gui.launch import show_pilot
+
+    show_pilot(study)
+
+
+@truthreel.command()
+@click.argument("study", type=Path)
+@click.option("--reviewer", metavar="NAME", help="Who is reviewing. By default, whoever last did here.")
+def review(study: Path, reviewer: str | None) -> None:
+    """Open the reviewer's window alone."""
+    from gui.launch import show_review
+
+    show_review(study, reviewer)
+
+
+@truthreel.command()
+@click.argument("folder", type=Path, required=False)
+@click.option("--no-window", is_flag=True, help="Only print the tallies and write the report.")
+def demo(folder: Path | None, no_window: bool) -> None:
+    """Make a synthetic pilot, score it, write its report and open it."""
+    from gui.launch import obstacle_to_window, show_pilot
+    from labelling.cli.terminal import progress_bar
+    from metrics.cli.printing import print_evaluations
+    from metrics.demo import default_folder, ensure_demo
+    from metrics.evaluation import evaluate_all
+    from metrics.report.folder import write_report
+    from metrics.schema import open_as_manager
+
+    folder = folder or default_folder()
+    with progress_bar("Drawing the demo's footage") as progress:
+        path = ensure_demo(folder, progress)
+    with open_as_manager(path) as study:
+        evaluations = evaluate_all(study, extras=True)
+        report = write_report(study, evaluations, folder / "report")
+    click.echo("The demo is synthetic: its footage, labels and alerts are all generated.")
+    print_evaluations(evaluations)
+    click.echo(f"\nStudy:  {path}\nReport: {report}")
+    if no_window:
+        return
+    if obstacle := obstacle_to_window():
+        click.echo(obstacle, err=True)
+    else:
+        show_pilot(path)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A camera's name must not crash a command on a console that cannot spell it.
+            stream.reconfigure(errors="backslashreplace")
+    truthreel()
+
+
+if __name__ == "__main__":
+    main()

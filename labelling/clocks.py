@@ -4,6 +4,7 @@ On a camera with a wall clock a time counts from 1970 in UTC. A plain clip has n
 from its first frame. The size of the number tells the two apart, so it needs no flag beside it.
 """
 
+from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
@@ -35,6 +36,15 @@ def from_datetime(moment: datetime) -> int:
 
 def to_datetime(time: int, zone: ZoneInfo) -> datetime:
     return (_EPOCH + timedelta(microseconds=int(time))).astimezone(zone)
+
+
+def local_days(start: int, end: int, zone: ZoneInfo) -> Iterator[tuple[int, int]]:
+    """The span cut at each midnight. A day has 23 or 25 hours when the clocks change."""
+    while start < end:
+        tomorrow = to_datetime(start, zone).date() + timedelta(days=1)
+        midnight = from_datetime(datetime(tomorrow.year, tomorrow.month, tomorrow.day, tzinfo=zone))
+        yield start, min(midnight, end)
+        start = midnight
 
 
 def now() -> int:
@@ -72,6 +82,11 @@ def show_time(time: int, zone: ZoneInfo, *, exact: bool = False) -> str:
     if exact:
         return f"{moment:%a} {moment.day} {moment:%b %Y %H:%M:%S}.{moment.microsecond // 1000:03} {moment:%Z}"
     return f"{moment.day} {moment:%b %H:%M:%S}"
+
+
+def show_date(time: int, zone: ZoneInfo) -> str:
+    moment = to_datetime(time, zone)
+    return f"{moment.day} {moment:%B %Y}"
 
 
 def show_duration(length: float) -> str:

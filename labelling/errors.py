@@ -1,6 +1,7 @@
 """The one kind of error that users are meant to read."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 
 class Refusal(Exception):
@@ -20,3 +21,15 @@ Progress = Callable[[int, int], None]
 
 def ignore_progress(done: int, total: int) -> None:
     """The default for callers that show no progress."""
+
+
+@contextmanager
+def as_refusal() -> Iterator[None]:
+    """A missing file or a full disk is the user's to mend, so it gets a message and not a traceback."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        raise Refusal(f"{place}{error.strerror or error}.") from error

@@ -15,6 +15,10 @@ def settings_folder() -> Path:
     return _folder("settings", platformdirs.user_config_path("truthreel", appauthor=False))
 
 
+def data_folder() -> Path:
+    return _folder("data", platformdirs.user_data_path("truthreel", appauthor=False))
+
+
 def _folder(name: str, usual: Path) -> Path:
     home = os.environ.get("TRUTHREEL_HOME")
     folder = Path(home, name) if home else usual

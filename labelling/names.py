@@ -1,5 +1,6 @@
 """Names of cameras, event types, systems and people, and how lists and counts of them are worded."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 
@@ -8,6 +9,11 @@ def name_key(name: str) -> str:
     """What is equal for two spellings of one name: case and outer spaces do not matter."""
     # macOS file names are decomposed, and the same name typed into a table is not.
     return unicodedata.normalize("NFC", name.strip().casefold())
+
+
+def natural_order(name: str) -> str:
+    """A sort key that puts `cam 2` before `cam 10`."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name_key(name))
 
 
 def listed(names: Iterable[str], most: int = 8) -> str:

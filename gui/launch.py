@@ -1,0 +1,55 @@
+"""Starting Qt, or saying why it cannot start. Importing this module does not load Qt."""
+
+import os
+import sys
+from pathlib import Path
+
+from labelling.errors import Refusal
+
+DEBIAN_PACKAGES = (
+    "libegl1 libgl1 libglib2.0-0 libfontconfig1 libdbus-1-3 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 "
+    "libxcb-keysyms1 libxcb-shape0 fonts-dejavu-core"
+)
+INSTALL_HINT = f"On Debian or Ubuntu, Qt needs: sudo apt install {DEBIAN_PACKAGES}"
+
+
+def missing_library() -> str | None:
+    try:
+        import PySide6.QtWidgets  # noqa: F401
+    except ImportError as error:
+        return f"The window cannot open, as Qt lacks a system library ({error}).\n{INSTALL_HINT}"
+    return None
+
+
+def obstacle_to_window() -> str | None:
+    """Why nobody would see a window, if that is so."""
+    displays = ("DISPLAY", "WAYLAND_DISPLAY")
+    if sys.platform == "linux" and not any(os.environ.get(name) for name in displays):
+        return "There is no display to open the window on. All else works without one: see truthreel --help."
+    return missing_library()
+
+
+def _require_window() -> None:
+    # Someone who names a Qt platform, such as vnc, has no need of a display.
+    if obstacle := missing_library() if os.environ.get("QT_QPA_PLATFORM") else obstacle_to_window():
+        raise Refusal(obstacle)
+
+
+def show_pilot(path: Path | None) -> None:
+    from metrics.schema import open_as_manager
+
+    study = open_as_manager(path) if path else None
+    _require_window()
+    from gui.application import run
+    from gui.pilot.window import PilotWindow
+
+    run(lambda: PilotWindow(study))
+
+
+def show_review(path: Path, reviewer: str | None) -> None:
+    _require_window()
+    from gui import settings
+    from gui.application import run
+    from gui.review.window import ReviewWindow
+
+    run(lambda: ReviewWindow(path, reviewer or settings.recall("reviewer")))

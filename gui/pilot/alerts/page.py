@@ -1,0 +1,162 @@
+"""Each system's imports, names, threshold and outages."""
+
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QTabBar
+
+from gui.pilot.alerts.forms import AlertsForm, OutagesForm
+from gui.pilot.alerts.names import NamesCard
+from gui.pilot.forms import NumberBox, choose_table
+from gui.pilot.page import Page, Pilot
+from gui.rows import Column, Rows
+from gui.widgets import STRETCH, ask, button, column, frame, row, scrolling, text
+from labelling.names import counted
+from labelling.study import Study
+from metrics.alerts.mapping import KINDS, Kind, NameMap, map_names, name_map
+from metrics.alerts.outages import load_outages
+from metrics.alerts.store import Import, Stored, list_imports, withdraw_import
+from metrics.systems import System, list_systems, set_live_threshold
+
+
+@dataclass(frozen=True)
+class SystemData:
+    system: System
+    imports: list[Import]
+    names: dict[Kind, NameMap]
+    outages: int
+
+
+class AlertsPage(Page[list[SystemData]]):
+    title, icon = "Alerts", "mdi6.bell-outline"
+
+    def __init__(self, pilot: Pilot) -> None:
+        super().__init__(pilot)
+        self._systems: list[SystemData] = []
+        self._wanted: int | None = None
+        self.header.addWidget(button("Import alerts…", self._choose_file))
+        self._tabs = QTabBar(expanding=False, drawBase=False)
+        self._tabs.currentChanged.connect(self._show_system)
+        self._imports = Rows("Imported files")
+        self.cards = {kind: NamesCard(f"{kind.capitalize()} names") for kind in KINDS}
+        for kind, card in self.cards.items():
+            card.decided.connect(partial(self._map, kind))
+        self.threshold = NumberBox(0, 1e6, step=0.05, blank="none")
+        self.threshold.setAccessibleName("Live threshold")
+        self.threshold.valueChanged.connect(self._set_threshold)
+        self._outages = text("", "muted")
+        live = column(
+            text("Live threshold", "heading"),
+            row(self.threshold, text("Alerts scored below it never reached an operator.", "muted"), STRETCH),
+            margin=14,
+        )
+        down = column(
+            text("Outages", "heading"),
+            row(self._outages, STRETCH, button("Import outages…", self._choose_outages)),
+            margin=14,
+        )
+        names, facts = row(spacing=12), row(spacing=12)
+        for line, cards in (
+            (names, self.cards.values()),
+            (facts, (frame(live, "card"), frame(down, "card"))),
+        ):
+            for each in cards:
+                line.addWidget(each, 1)
+        files = row(text("Imported files", "heading"), STRETCH, button("Withdraw the file…", self._withdraw))
+        self.set_body(
+            column(
+                self._tabs,
+                scrolling(column(names, facts, files, self._imports, STRETCH, spacing=12)),
+                spacing=12,
+            )
+        )
+
+    @property
+    def _system(self) -> System:
+        return self._systems[self._tabs.currentIndex()].system
+
+    def load(self, study: Study) -> list[SystemData]:
+        return [
+            SystemData(
+                system,
+                list_imports(study, system),
+                {kind: name_map(study, system, kind) for kind in KINDS},
+                len(load_outages(study, system)),
+            )
+            for system in list_systems(study)
+        ]
+
+    def show_data(self, data: list[SystemData]) -> None:
+        wanted = self._wanted or (self._system.id if self._systems else None)
+        self._systems, self._wanted = data, None
+        if not data:
+            self.show_empty(
+                "Drop a table of alerts here",
+                "It needs a camera, a type and a time for each alert, and may have an end and a score. "
+                "You see how it is read before anything is imported. Reviewers never see it.",
+                button("Import alerts…", self._choose_file, "primary"),
+            )
+            return
+        self._tabs.blockSignals(True)
+        while self._tabs.count():
+            self._tabs.removeTab(0)
+        for each in data:
+            position = self._tabs.addTab(each.system.name.replace("&", "&&"))
+            if each.system.id == wanted:
+                self._tabs.setCurrentIndex(position)
+        self._tabs.blockSignals(False)
+        self.subtitle.setText(counted(len(data), "system"))
+        self._show_system(self._tabs.currentIndex())
+
+    def _show_system(self, position: int) -> None:
+        data, zone = self._systems[position], self.pilot.study.zone
+        for kind, card in self.cards.items():
+            card.show_names(data.names[kind])
+        self.threshold.show_number(data.system.threshold)
+        self._outages.setText(
+            counted(data.outages, "outage") if data.outages else "None given, so it is taken to have been up."
+        )
+        self._imports.show_rows(
+            data.imports,
+            Column("File", lambda each: each.file),
+            Column("Alerts", lambda each: f"{each.rows:,}", numeric=True),
+            Column("Rows left out", lambda each: f"{each.rejected:,}", numeric=True),
+            Column("Covers", lambda each: each.coverage.describe(zone)),
+        )
+        self._imports.setFixedHeight(44 + self._imports.verticalHeader().length())
+        self._imports.selectRow(len(data.imports) - 1)
+
+    def _choose_file(self) -> None:
+        choose_table(self, "Import alerts", self.take)
+
+    def take(self, path: Path) -> None:
+        form = AlertsForm(self.pilot, path)
+        form.imported.connect(self._announce)
+        form.open()
+
+    def _announce(self, stored: Stored) -> None:
+        self._wanted = stored.system.id
+        unmapped = any(name_map(self.pilot.study, stored.system, kind).undecided for kind in KINDS)
+        self.pilot.announced.emit(stored.summary() + (" Now say what its names mean." if unmapped else ""))
+
+    def _choose_outages(self) -> None:
+        choose_table(self, "Import outages", lambda path: OutagesForm(self.pilot, self._system, path).open())
+
+    def _map(self, kind: Kind, choices: dict[str, str | None]) -> None:
+        map_names(self.pilot.study, self._system, {kind: choices})
+        self.pilot.edited.emit()
+
+    def _set_threshold(self) -> None:
+        set_live_threshold(self.pilot.study, self._system, self.threshold.number)
+        self.pilot.edited.emit()
+
+    def _withdraw(self) -> None:
+        if chosen := self._imports.current:
+            system = self._system
+            withdraw = {
+                "Withdraw": lambda: self.pilot.work(
+                    "Withdrawing…", lambda study, _: withdraw_import(study, system, chosen)
+                )
+            }
+            ask(self, f"Stop counting the {counted(chosen.rows, 'alert')} from {chosen.file}?", withdraw)

@@ -1,0 +1,192 @@
+"""What has been recorded, and how much of it reviewed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QSplitter
+
+from gui.pilot.footage.day_map import DayMap, legend
+from gui.pilot.footage.intake_form import IntakeForm
+from gui.pilot.forms import choose_folder, choose_paths
+from gui.pilot.page import Page, Pilot
+from gui.player.player import Player
+from gui.rows import Column, Rows
+from gui.widgets import STRETCH, ask, button, column, dot, frame, menu_button, row, text
+from gui.work import with_progress
+from labelling.cameras import rename_camera
+from labelling.clocks import show_duration, show_time
+from labelling.footage.catalogue import remove_recordings
+from labelling.footage.intake import probe_files
+from labelling.footage.reel import Recording
+from labelling.names import counted
+from labelling.reviews.ledger import CameraTime, camera_times, days_with_footage
+from labelling.reviews.tasks import free_review_at
+from labelling.spans import Spans
+from labelling.study import Study
+from metrics.alerts.outages import load_outages
+
+File = tuple[CameraTime, Recording]
+
+
+@dataclass(frozen=True)
+class Footage:
+    cameras: list[CameraTime]
+    days: list[tuple[int, int]]
+    down: dict[str, Spans]
+    files: list[File]
+
+
+class FootagePage(Page[Footage]):
+    title, icon = "Footage", "mdi6.filmstrip"
+
+    def __init__(self, pilot: Pilot) -> None:
+        super().__init__(pilot)
+        self.header.addWidget(button("Add files…", self._choose_files))
+        self.header.addWidget(button("Add a folder…", self._choose_folder))
+        self.map, self.files, self.player = DayMap(pilot.theme), Rows("Recordings"), Player()
+        self.map.chosen.connect(self._show_day)
+        self.map.opened.connect(lambda each, day: self._review(each, *day))
+        self.files.chosen.connect(self._preview)
+        self.files.opened.connect(lambda _: self._review_file())
+
+        key = row(spacing=4)
+        for name, colour in legend(pilot.theme).items():
+            swatch = text()
+            swatch.setPixmap(dot(colour).pixmap(16))
+            key.addWidget(swatch)
+            key.addWidget(text(f"{name}   ", "muted"))
+        key.addStretch()
+        key.addWidget(text("Double-click a day to review it.", "muted"))
+        self._calendar = frame(column(self.map, key))
+        more = {
+            "Rename its camera…": self._rename_camera,
+            "Remove this file…": lambda: self._remove(whole_camera=False),
+            "Remove all its camera's files…": lambda: self._remove(whole_camera=True),
+        }
+        actions = row(button("Review this", self._review_file, "primary"), menu_button("More", more), STRETCH)
+        self._lower = QSplitter(childrenCollapsible=False, handleWidth=12)
+        self._lower.addWidget(frame(column(self.files, actions)))
+        self._lower.addWidget(self.player)
+        self._lower.setSizes([1000, 1000])
+        self._body = column(self._calendar, self._lower, spacing=12, grow=self._lower)
+        self.set_body(self._body)
+
+    def load(self, study: Study) -> Footage:
+        cameras = camera_times(study)
+        outages = load_outages(study).groupby("camera")
+        down = {str(name): Spans.from_arrays(each["start"], each["end"]) for name, each in outages}
+        files = [(each, recording) for each in cameras for recording in each.recordings]
+        return Footage(cameras, days_with_footage(cameras, study.zone), down, files)
+
+    def show_data(self, data: Footage) -> None:
+        if not data.files:
+            self.player.clear()
+            self.show_empty(
+                "Drop videos or folders here",
+                "Cameras and start times are read from the files' names. A file with no date in its name is "
+                "a plain clip. Your footage stays where it is, and is never changed.",
+                button("Add files…", self._choose_files, "primary"),
+                button("Add a folder…", self._choose_folder),
+            )
+            return
+        recorded = sum(each.reel.recorded.length for each in data.cameras)
+        reviewed = sum(each.reviewed.length for each in data.cameras)
+        clocked = [each for each in data.cameras if each.camera.has_clock]
+        sources = counted(len(data.cameras), "camera" if clocked else "clip")
+        self.subtitle.setText(
+            f"{sources} · {show_duration(recorded)} recorded · {show_duration(reviewed)} reviewed"
+        )
+        self.map.show_days(clocked, data.days, data.down, self.pilot.study.zone)
+        self._calendar.setVisible(bool(clocked))
+        self._calendar.setMaximumHeight(self.map.maximumHeight() + 28)
+        self._body.setStretch(0, 1)
+        self._clips = [(each, recording) for each, recording in data.files if not each.camera.has_clock]
+        self._show_files(data.files)
+
+    def _show_day(self, each: CameraTime, day: tuple[int, int]) -> None:
+        that_day = [(each, file) for file in each.recordings if file.start < day[1] and day[0] < file.end]
+        self._show_files(that_day + self._clips)
+
+    def _show_files(self, files: Sequence[File]) -> None:
+        zone = self.pilot.study.zone
+
+        def reviewed(file: File) -> str:
+            length = file[0].reviewed.crop(file[1].start, file[1].end).length
+            return f"{length / file[1].length:.0%}" if length else ""
+
+        self.files.show_rows(
+            files,
+            Column("Camera", lambda file: file[0].camera.name),
+            Column(
+                "Start",
+                lambda file: show_time(file[1].start, zone) if file[0].camera.has_clock else "no clock",
+            ),
+            Column("Length", lambda file: show_duration(file[1].length), numeric=True),
+            Column("Reviewed", reviewed, numeric=True),
+            Column("File", lambda file: file[1].path.name),
+        )
+        self.files.selectRow(0) if files else self.player.clear("Nothing was recorded on this day.")
+
+    def _preview(self, file: File) -> None:
+        each, recording = file
+        self.player.load(each.reel, each.camera.name, self.pilot.study.zone, recording.start)
+
+    def _choose_files(self) -> None:
+        choose_paths(self, "Add video files", self.take, mode=QFileDialog.FileMode.ExistingFiles)
+
+    def _choose_folder(self) -> None:
+        choose_folder(self, "Add a folder of footage", lambda folder: self.take([folder]))
+
+    def take(self, paths: list[Path]) -> None:
+        with_progress(
+            self.pilot.window,
+            "Reading footage…",
+            lambda progress: probe_files(paths, None, progress),
+            lambda probed: IntakeForm(self.pilot, paths, probed).open(),
+        )
+
+    def _review_file(self) -> None:
+        if file := self.files.current:
+            self._review(file[0], file[1].start, file[1].end)
+
+    def _review(self, each: CameraTime, start: int, end: int) -> None:
+        self.player.pause()
+        self.pilot.work(
+            "Queueing footage…",
+            lambda study, _: free_review_at(study, each.camera, start, end),
+            lambda task: self.pilot.review_wanted.emit(task.id),
+        )
+
+    def _rename_camera(self) -> None:
+        if file := self.files.current:
+            camera = file[0].camera
+            dialog = QInputDialog(self)
+            dialog.setWindowTitle("Rename the camera")
+            dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            dialog.setLabelText("Name")
+            dialog.setTextValue(camera.name)
+            dialog.textValueSelected.connect(
+                lambda name: self.pilot.work("Renaming…", lambda study, _: rename_camera(study, camera, name))
+            )
+            dialog.open()
+
+    def _remove(self, *, whole_camera: bool) -> None:
+        if file := self.files.current:
+            camera = file[0].camera
+            files = file[0].recordings if whole_camera else [file[1]]
+            question = f"Remove {counted(len(files), 'file')} of '{camera.name}' from the study?"
+            remove = {
+                "Remove": lambda: self.pilot.work(
+                    "Removing…", lambda study, _: remove_recordings(study, camera, files)
+                )
+            }
+            ask(self, f"{question} Nothing is deleted from the disk.", remove)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.player.pause()
+
+    def shutdown(self) -> None:
+        self.player.shutdown()

@@ -1,0 +1,152 @@
+"""The misses and false alarms, each with its footage."""
+
+from functools import partial
+from zoneinfo import ZoneInfo
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QComboBox, QSplitter
+
+from gui.pilot.results.result import Result, Tab
+from gui.player.player import Player
+from gui.player.timeline import Band, Lane, Marks, Timeline
+from gui.rows import Column, Rows
+from gui.theme import DARK
+from gui.widgets import column, frame, named, refill, row
+from labelling.clocks import SECOND, show_time
+from labelling.footage.reel import Reel
+from labelling.spans import Spans
+from metrics.findings import LISTS, Finding, Findings, finding, on_camera
+
+_ALL_CAMERAS = "All cameras"
+_COLOURS = {
+    "detected": DARK.good,
+    "detection": DARK.good,
+    "missed": DARK.bad,
+    "false alarm": DARK.bad,
+    "late": DARK.warn,
+}
+
+
+class EventsTab(Tab):
+    title = "Events"
+
+    def __init__(self, zone: ZoneInfo) -> None:
+        super().__init__()
+        self._zone = zone
+        self._result: Result | None = None
+        self._lanes_for: str | None = None
+        self._listing, self._camera = named(QComboBox(), "List"), named(QComboBox(), "Camera")
+        self._listing.addItems(list(LISTS))
+        self._camera.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.rows, self.player, self._timeline = Rows("Events and alerts"), Player(), Timeline()
+        self._listing.activated.connect(self._list)
+        self._camera.activated.connect(self._list)
+        self.rows.chosen.connect(self._watch)
+        self.rows.clicked.connect(lambda: None if self.player.speed else self._watch(self.rows.current))
+        self.player.moved.connect(self._timeline.set_playhead)
+        self._timeline.seek_requested.connect(self.player.seek)
+        self._timeline.mark_clicked.connect(self._watch_mark)
+        player = self.player
+        for key, action in {
+            "Space": player.toggle,
+            "J": player.slower,
+            "K": player.pause,
+            "L": player.faster,
+            ",": partial(player.step, -1),
+            ".": partial(player.step, 1),
+            "Left": partial(player.jump, -2 * SECOND),
+            "Right": partial(player.jump, 2 * SECOND),
+            "Z": player.cycle_zoom,
+            "B": player.cycle_brightness,
+        }.items():
+            shortcut = QShortcut(self.rows, key=QKeySequence(key), context=Qt.ShortcutContext.WidgetShortcut)
+            shortcut.activated.connect(action)
+        halves = QSplitter(childrenCollapsible=False, handleWidth=12)
+        halves.addWidget(frame(column(row(self._listing, self._camera), self.rows)))
+        halves.addWidget(frame(column(self.player, self._timeline, spacing=0, grow=self.player)))
+        halves.setSizes([900, 1300])
+        self.setLayout(column(halves))
+
+    def show_result(self, result: Result) -> None:
+        self._result, self._lanes_for = result, None
+        refill(self._camera, [_ALL_CAMERAS, *result.evaluation.evidence.camera_names.shown])
+        self._list()
+
+    def show_list(self, listing: str, camera: str | None) -> None:
+        self._listing.setCurrentText(listing)
+        self._camera.setCurrentText(camera or _ALL_CAMERAS)
+        self._list()
+        self.rows.setFocus()
+
+    def _list(self) -> None:
+        if self._result is None:
+            return
+        camera = self._camera.currentText() if self._camera.currentIndex() else None
+        findings = Findings(self._result.scorecard, self._result.type, self._listing.currentText(), camera)
+        self.rows.show_rows(
+            findings,
+            Column("Camera", lambda each: each.camera),
+            Column("Time", lambda each: show_time(each.start, self._zone)),
+            Column("Outcome", lambda each: each.what),
+        )
+        self._timeline.setVisible(bool(findings))
+        if findings:
+            self.rows.selectRow(0)
+            self.player.pause()
+            self.player.seek(
+                (findings[0].start + findings[0].end) // 2
+                if findings[0].table == "events"
+                else findings[0].start
+            )
+        else:
+            self.player.clear("There are none.")
+
+    def _watch_mark(self, key: tuple[str, int]) -> None:
+        if self._result:
+            self._watch(finding(getattr(self._result.scorecard, key[0]), *key))
+
+    def _watch(self, chosen: Finding) -> None:
+        if self._result is None:
+            return
+        reels = self._result.reels
+        reel = reels.get(chosen.camera, Reel(()))
+        start, end = chosen.to_watch
+        if self._lanes_for != chosen.camera:
+            self._lanes_for = chosen.camera
+            self._timeline.set_lanes(self._lanes(self._result, chosen.camera, reel))
+        extent = reel.recorded | Spans([(start, end)])
+        self._timeline.set_extent(int(extent.starts[0]), int(extent.ends[-1]), self._zone)
+        self._timeline.show_range(start - 4 * SECOND, end + 4 * SECOND)
+        self._timeline.select((chosen.table, chosen.position))
+        if reel.recorded.crop(chosen.start, max(chosen.end, chosen.start + 1)):
+            self.player.load(reel, chosen.camera, self._zone, int(reel.recorded.crop(start, end).starts[0]))
+            self.player.play_span(self.player.time, int(reel.recorded.crop(start, end).ends[-1]))
+        else:
+            self.player.clear("The study has no footage of this moment.")
+        following = self.rows.items[self.rows.currentIndex().row() + 1 :: len(self.rows.items)]
+        self.player.prefetch(
+            [(reels[each.camera], each.to_watch[0]) for each in following if each.camera in reels]
+        )
+
+    @staticmethod
+    def _lanes(result: Result, camera: str, reel: Reel) -> list[Lane]:
+        reviewed = result.scorecard.reviewed(result.type)
+        reviewed = reviewed[reviewed["camera"] == camera]
+        time = [
+            Band(reel.recorded, DARK.line),
+            Band(Spans.from_arrays(reviewed["start"], reviewed["end"]), DARK.muted),
+        ]
+        lanes = [Lane("reviewed", time)]
+        for title, table in (("labels", "events"), ("alerts", "alerts")):
+            rows = on_camera(result.scorecard, table, result.type, camera)
+            # Matching by time looks only at when an alert was raised.
+            ends = rows["start"] if table == "alerts" and result.tally.rules.iou is None else rows["end"]
+            colours = [_COLOURS.get(outcome, DARK.muted) for outcome in rows["outcome"].tolist()]
+            lanes.append(
+                Lane(title, [Marks(rows["start"], ends, colours, [(table, each) for each in rows.index])])
+            )
+        return lanes
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.player.pause()

@@ -1,0 +1,54 @@
+"""The tolerances, always in view beside the figures that depend on them."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from gui.pilot.forms import NumberBox
+from gui.widgets import STRETCH, row, text
+from metrics.scoring.rules import LONGEST, Rules
+
+
+class RuleBar(QWidget):
+    changed = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.boxes = {
+            "before": NumberBox(0, LONGEST, " s"),
+            "after": NumberBox(0, LONGEST, " s"),
+            "deadline": NumberBox(0, LONGEST, " s", blank="none"),
+            "holdoff": NumberBox(0, LONGEST, " s"),
+            "iou": NumberBox(0, 0.99, step=0.05, blank="off"),
+            "threshold": NumberBox(0, 1e6, step=0.05, blank="none"),
+        }
+        captions = {
+            "before": ("Before", "An alert may come this long before the event starts."),
+            "after": ("After", "An alert may come this long after the event ends."),
+            "deadline": ("Deadline", "An alert later than this after the event starts does not detect it."),
+            "holdoff": ("Hold-off", "An alert this soon after the last one is ignored."),
+            "iou": ("Overlap", "For research benchmarks: match by intersection over union instead."),
+            "threshold": (
+                "Threshold",
+                "Alerts scored below this are dropped. Changing it here only tries it out.",
+            ),
+        }
+        layout = row(spacing=6)
+        for name, box in self.boxes.items():
+            caption, tip = captions[name]
+            box.setAccessibleName(caption)
+            box.setToolTip(tip)
+            box.valueChanged.connect(self._emit)
+            layout.addWidget(text(caption, "muted"))
+            layout.addWidget(box)
+            layout.addSpacing(10)
+        self.setLayout(row(layout, STRETCH))
+
+    def show_rules(self, rules: Rules) -> None:
+        for name, box in self.boxes.items():
+            if box.number != getattr(rules, name):
+                box.show_number(getattr(rules, name))
+        for name in ("before", "after", "deadline"):
+            self.boxes[name].setEnabled(rules.iou is None)
+
+    def _emit(self) -> None:
+        self.changed.emit({name: box.number for name, box in self.boxes.items()})

@@ -1,0 +1,168 @@
+"""Choosing how a table is read, while seeing what comes of it."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QWidget
+
+from gui.pilot.forms import choose_table, zone_box
+from gui.rows import Column, Rows
+from gui.widgets import button, column, row, say, text
+from gui.work import Job, Result
+from labelling.clocks import find_zone, show_time
+from labelling.errors import Progress
+from labelling.names import counted
+from labelling.tables import ReadOptions, Shape, Table, guess_columns, read_table
+from metrics import wording
+
+_NO_COLUMN = "(none)"
+_DATE_ORDERS = {"As the file shows": None, "Day first": True, "Month first": False}
+_DECIMALS = {"As the file shows": None, "Point": "point", "Comma": "comma"}
+
+
+class TablePreview(QWidget):
+    changed = Signal()
+
+    def __init__(self, shape: Shape, zone: str) -> None:
+        super().__init__()
+        self._shape = shape
+        self._path: Path | None = None
+        self._headers: list[str] = []
+        self._chosen: dict[str, str] = {}
+        self._job: Job | None = None
+        self.table: Table | None = None
+        self.options = ReadOptions(zone)
+
+        self._file, self._summary = text("No file chosen", "heading"), text(wrap=True)
+        self.columns = {each.name: QComboBox(editable=each.kind == "name") for each in shape.fields}
+        self._zone, self._dates, self._decimal = zone_box(zone), QComboBox(), QComboBox()
+        self._dates.addItems(list(_DATE_ORDERS))
+        self._decimal.addItems(list(_DECIMALS))
+        grid = QGridLayout()
+        grid.setVerticalSpacing(4)
+        conventions = {"Zone of local times": self._zone, "Dates": self._dates, "Decimal mark": self._decimal}
+        for line, boxes in enumerate(({f"Column for {k}": v for k, v in self.columns.items()}, conventions)):
+            for place, (title, box) in enumerate(boxes.items()):
+                box.setAccessibleName(title)
+                box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+                grid.addWidget(text(title, "muted"), 2 * line, place)
+                grid.addWidget(box, 2 * line + 1, place)
+                grid.setColumnStretch(place, 1)
+        for name, box in self.columns.items():
+            box.textActivated.connect(partial(self._choose_column, name))
+            if typing := box.lineEdit():
+                box.setToolTip(f"Choose a column, or type one {name} for every row.")
+                typing.editingFinished.connect(
+                    lambda name=name, box=box: self._choose_column(name, box.currentText())
+                )
+        for box in conventions.values():
+            box.currentIndexChanged.connect(self._read)
+
+        self._rows, self._rejects = Rows("Preview"), Rows("Rows that cannot be read")
+        self._rejects.setMaximumHeight(130)
+        self.accept_rejects = QCheckBox()
+        self.accept_rejects.toggled.connect(self.changed)
+        pick = button(
+            "Choose a file…", lambda: choose_table(self, f"Choose the {shape.name} table", self.set_file)
+        )
+        top = row(self._file, pick, grow=self._file)
+        self.setLayout(
+            column(
+                top,
+                grid,
+                self._summary,
+                self._rows,
+                self._rejects,
+                self.accept_rejects,
+                grow=self._rows,
+                spacing=10,
+            )
+        )
+        self._show(None)
+
+    @property
+    def ready(self) -> bool:
+        """An import is all or nothing, unless the user accepts the listed rejects."""
+        return self.table is not None and (not self.table.rejects or self.accept_rejects.isChecked())
+
+    def set_file(self, path: Path) -> None:
+        self._path, self._chosen, self._headers = path, {}, []
+        self._file.setText(path.name)
+        self._show(None, "Reading…")
+        self._start(lambda _: guess_columns(path, self._shape), self._offer_columns)
+
+    def _start(self, work: Callable[[Progress], Result], done: Callable[[Result], object]) -> None:
+        if self._job:
+            self._job.abandon()
+        self._job = Job(self, work, done, lambda refusal: self._show(None, str(refusal), "bad"))
+
+    def _offer_columns(self, guess: tuple[list[str], dict[str, str]]) -> None:
+        self._headers, self._guessed = guess
+        for name, box in self.columns.items():
+            box.clear()
+            box.addItems([_NO_COLUMN, *self._headers])
+            box.setCurrentIndex(box.findText(self._guessed.get(name, _NO_COLUMN)))
+        self._read()
+
+    def _choose_column(self, name: str, words: str) -> None:
+        if self._headers and words != self._chosen.get(name, self._guessed.get(name, _NO_COLUMN)):
+            self._chosen[name] = words
+            self._read()
+
+    def _read(self) -> None:
+        if self._path is None:
+            return
+        named = {name: "" if words == _NO_COLUMN else words for name, words in self._chosen.items()}
+        self.options = options = ReadOptions(
+            zone=self._zone.currentText(),
+            day_first=_DATE_ORDERS[self._dates.currentText()],
+            decimal=_DECIMALS[self._decimal.currentText()],
+            columns={name: words for name, words in named.items() if not words or words in self._headers},
+            fixed={name: words for name, words in named.items() if words and words not in self._headers},
+        )
+        path = self._path
+        self._show(None, "Reading…")
+        self._start(lambda _: read_table(path, self._shape, options), self._show_table)
+
+    def _show_table(self, table: Table) -> None:
+        self._show(table, " ".join([f"{counted(len(table.rows), 'row')} read.", *table.notes]))
+
+    def _show(self, table: Table | None, summary: str = "", role: str = "muted") -> None:
+        self.table = table
+        say(self._summary, summary, role)
+        rejects = table.rejects if table else []
+        self._rejects.setVisible(bool(rejects))
+        self._rejects.show_rows(
+            rejects,
+            Column("Row", lambda each: str(each.row)),
+            Column("Why it cannot be read", lambda each: each.cause),
+        )
+        self.accept_rejects.setVisible(bool(rejects))
+        self.accept_rejects.setChecked(False)
+        self.accept_rejects.setText(f"Import without the {counted(len(rejects), 'row')} that cannot be read")
+        self._rows.show_rows(
+            range(len(table.rows)) if table else (), *(self._preview_columns(table) if table else ())
+        )
+        self.changed.emit()
+
+    def _preview_columns(self, table: Table) -> list[Column]:
+        zone = find_zone(self.options.zone or "UTC")
+        words: dict[str, Callable[[Any], str]] = {
+            "time": lambda time: show_time(time, zone, exact=True),
+            "score": wording.score,
+            "yes-no": lambda yes: "yes" if yes else "no",
+        }
+
+        def column_of(name: str, kind: str) -> Column:
+            values = table.rows[name]
+            return Column(name.capitalize(), lambda position: words.get(kind, str)(values.iloc[position]))
+
+        kinds = {
+            "row": "",
+            **{each.name: each.kind for each in self._shape.fields},
+            **dict.fromkeys(table.extra_columns[:8], ""),
+        }
+        return [column_of(name, kind) for name, kind in kinds.items()]

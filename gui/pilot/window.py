@@ -1,0 +1,195 @@
+"""The pilot manager's window: the pages down the side, in the order of the work."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import qtawesome
+from PySide6.QtCore import QEvent, QSize, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMainWindow, QStackedWidget
+
+from gui import settings
+from gui.pilot.alerts.page import AlertsPage
+from gui.pilot.footage.page import FootagePage
+from gui.pilot.page import Page, Pilot
+from gui.pilot.report import ReportPage
+from gui.pilot.results.page import ResultsPage
+from gui.pilot.standard.page import StandardPage
+from gui.pilot.tasks.page import TasksPage
+from gui.pilot.welcome import NewStudyForm, Welcome, choose_study, make_demo
+from gui.review.window import ReviewWindow
+from gui.theme import apply_theme, desktop_theme
+from gui.widgets import ask, column, frame, named, row, tell, text
+from gui.work import finish_jobs
+from labelling.errors import Refusal
+from labelling.standard import current_standard
+from labelling.study import SUFFIX, Study
+from metrics.schema import open_as_manager
+from metrics.systems import list_systems
+
+_PAGES: tuple[Callable[[Pilot], Page[Any]], ...] = (
+    FootagePage,
+    StandardPage,
+    TasksPage,
+    AlertsPage,
+    ResultsPage,
+    ReportPage,
+)
+_TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
+
+
+class PilotWindow(QMainWindow):
+    def __init__(self, study: Study | None = None) -> None:
+        super().__init__()
+        self.setAcceptDrops(True)
+        self._theme = desktop_theme()
+        apply_theme(self, self._theme)
+        settings.restore_geometry(self, "pilot")
+        self.pilot: Pilot | None = None
+        self.pages: dict[str, Any] = {}
+        self.review_window: ReviewWindow | None = None
+        menu = self.menuBar().addMenu("&Study")
+        menu.addAction(
+            "&New…", QKeySequence.StandardKey.New, lambda: NewStudyForm(self, self.open_study).open()
+        )
+        menu.addAction("&Open…", QKeySequence.StandardKey.Open, lambda: choose_study(self, self.open_study))
+        menu.addAction("Try the &demo", lambda: make_demo(self, self.open_study))
+        menu.addSeparator()
+        menu.addAction("&Close", QKeySequence.StandardKey.Close, self._show_welcome)
+        menu.addAction("&Quit", QKeySequence.StandardKey.Quit, self.close)
+        self._show_study(study) if study else self._show_welcome()
+
+    def open_study(self, path: Path) -> None:
+        try:
+            study = open_as_manager(path)
+        except Refusal as refusal:
+            tell(self, str(refusal))
+        else:
+            self._show_study(study)
+
+    def _show_welcome(self) -> None:
+        self._close_study()
+        welcome = Welcome()
+        welcome.study_chosen.connect(self.open_study)
+        self.setCentralWidget(welcome)
+        self.setWindowTitle("Truthreel")
+
+    def _show_study(self, study: Study) -> None:
+        self._close_study()
+        study.person = settings.recall("reviewer") or study.person
+        settings.note_recent(study.path)
+        self.setWindowTitle(f"{study.name} – Truthreel")
+        self.pilot = Pilot(study, self, self._theme)
+        self.pilot.page_wanted.connect(self.go_to)
+        self.pilot.review_wanted.connect(self._review)
+        self.pages = {page.title: page for page in (make(self.pilot) for make in _PAGES)}
+
+        self._navigation, stack = named(QListWidget(), "Pages"), QStackedWidget()
+        self._navigation.setIconSize(QSize(20, 20))
+        self._navigation.setSpacing(1)
+        self._navigation.setProperty("role", "plain")
+        for number, page in enumerate(self.pages.values(), 1):
+            icon = qtawesome.icon(page.icon, color=self._theme.muted, color_selected=self._theme.accent)
+            QListWidgetItem(icon, f" {page.title}", self._navigation).setToolTip(f"Ctrl+{number}")
+            QShortcut(QKeySequence(f"Ctrl+{number}"), stack).activated.connect(
+                lambda title=page.title: self.go_to(title)
+            )
+            stack.addWidget(page)
+        self._navigation.currentRowChanged.connect(stack.setCurrentIndex)
+        about = column(
+            text(study.name, "heading", wrap=True), text(study.zone.key, "muted"), spacing=2, margin=8
+        )
+        if study.synthetic:
+            about.addWidget(text("Synthetic data", "warn"))
+        side = frame(column(about, self._navigation, margin=10), "side")
+        side.setFixedWidth(168)
+        self.go_to("Results" if list_systems(study) else "Footage")
+        self.setCentralWidget(frame(row(side, stack, spacing=0)))
+        self._navigation.setFocus()
+
+    def go_to(self, title: str) -> None:
+        self._navigation.setCurrentRow(list(self.pages).index(title))
+
+    def _review(self, task_id: int | None) -> None:
+        if self.pilot is None:
+            return
+        if not current_standard(self.pilot.study).types:
+            self.go_to("Standard")
+            self.pilot.announced.emit(
+                "First say what to look for. Then start reviewing from the Review page."
+            )
+            return
+        if self.review_window:
+            self.review_window.close()
+        self.review_window = ReviewWindow(self.pilot.study.path, self.pilot.study.person, task_id)
+        self.review_window.closed.connect(self._review_closed)
+        self.review_window.show()
+        self.review_window.activateWindow()
+
+    def _review_closed(self) -> None:
+        if self.review_window and self.pilot:
+            self.review_window.deleteLater()
+            self.review_window = None
+            self.pilot.edited.emit()
+
+    def changeEvent(self, event: QEvent) -> None:
+        # The review window or a command may have changed the study meanwhile.
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow() and self.pilot:
+            self.pilot.edited.emit()
+        super().changeEvent(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        # The program that the files came from waits until this returns.
+        QTimer.singleShot(0, self, lambda: self._take(paths))
+
+    def _take(self, paths: list[Path]) -> None:
+        first, suffix = paths[0], paths[0].suffix.lower()
+        if suffix == SUFFIX:
+            self.open_study(first)
+        elif self.pilot is None:
+
+            def carry_on(study: Path) -> None:
+                self.open_study(study)
+                self._take(paths)
+
+            NewStudyForm(self, carry_on).open()
+        elif suffix == ".toml":
+            self._hand_to("Standard", first)
+        elif all(path.suffix.lower() in _TABLE_SUFFIXES for path in paths):
+            if len(paths) > 1:
+                tell(self, "Drop one table at a time, so that each gets its own preview.")
+            elif self.pages["Alerts"].isVisible():
+                self._hand_to("Alerts", first)
+            else:
+                answers = {
+                    "Alerts": lambda: self._hand_to("Alerts", first),
+                    "Labels": lambda: self._hand_to("Review", first),
+                }
+                ask(self, f"Does {first.name} hold a system's alerts, or a person's labels?", answers)
+        else:
+            self._hand_to("Footage", paths)
+
+    def _hand_to(self, title: str, dropped: Path | list[Path]) -> None:
+        self.go_to(title)
+        self.pages[title].take(dropped)
+
+    def _close_study(self) -> None:
+        if self.review_window:
+            self.review_window.close()
+        for page in self.pages.values():
+            page.shutdown()
+        finish_jobs(self)
+        if self.pilot:
+            self.pilot.blockSignals(True)
+            self.pilot.study.close()
+            self.pilot.deleteLater()
+        self.pilot, self.pages = None, {}
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._close_study()
+        settings.save_geometry(self, "pilot")

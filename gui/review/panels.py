@@ -1,0 +1,129 @@
+"""The panels on either side of the picture."""
+
+from collections.abc import Sequence
+from zoneinfo import ZoneInfo
+
+import qtawesome
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFrame, QLayout, QListWidget, QListWidgetItem, QProgressBar
+
+from gui.review.keys import TYPE_KEYS, Bindings
+from gui.review.marking import Marking
+from gui.theme import DARK, type_colour
+from gui.widgets import STRETCH, column, dot, empty_out, named, scrolling, text
+from labelling.clocks import show_duration, show_time
+from labelling.reviews.labels import Label
+from labelling.reviews.tasks import Task
+from labelling.standard import EventType
+
+
+def _quiet_list(name: str) -> QListWidget:
+    """The keyboard belongs to the window, so a list takes only the mouse."""
+    made = named(QListWidget(), name)
+    made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    made.setProperty("role", "plain")
+    made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    return made
+
+
+def type_rules(event_type: EventType) -> QLayout:
+    """What the standard says of one type."""
+    layout = column(
+        text(event_type.definition or "The standard does not define this type yet.", wrap=True), spacing=3
+    )
+    for caption, words in event_type.rules_in_words():
+        layout.addSpacing(7)
+        layout.addWidget(text(caption.upper(), "caption"))
+        layout.addWidget(text(words, wrap=True))
+    return layout
+
+
+class QueuePanel(QFrame):
+    chosen = Signal(int)
+
+    def __init__(self, person: str) -> None:
+        super().__init__()
+        self.setProperty("role", "side")
+        self.setFixedWidth(208)
+        self._list = _quiet_list("Queue")
+        self._list.setUniformItemSizes(True)
+        self._list.clicked.connect(lambda index: self.chosen.emit(index.row()))
+        self._count, self._bar = text(), QProgressBar()
+        who = text(f"Reviewing as {person}", "muted")
+        self.setLayout(column(text("QUEUE", "caption"), self._list, self._count, self._bar, who, margin=12))
+
+    def show_tasks(self, tasks: Sequence[Task], current: int, zone: ZoneInfo) -> None:
+        done = qtawesome.icon("mdi6.check-circle", color=DARK.good, color_selected=DARK.good)
+        to_do = qtawesome.icon("mdi6.circle-outline", color=DARK.muted, color_selected=DARK.accent)
+        self._list.clear()
+        for task in tasks:
+            QListWidgetItem(
+                done if task.signed_by else to_do, f"{task.blind_name}\n{task.when(zone)}", self._list
+            )
+        self._list.setCurrentRow(current)
+        signed = sum(bool(task.signed_by) for task in tasks)
+        self._count.setText(f"{signed:,} of {len(tasks):,} signed off")
+        self._bar.setRange(0, max(len(tasks), 1))
+        self._bar.setValue(signed)
+
+
+class LabelsPanel(QFrame):
+    type_chosen = Signal(object)
+    label_chosen = Signal(object)
+
+    def __init__(self, bindings: Bindings, zone: ZoneInfo) -> None:
+        super().__init__()
+        self.setProperty("role", "side")
+        self.setFixedWidth(276)
+        self._bindings, self._zone = bindings, zone
+        self._types, self._labels = _quiet_list("Event types"), _quiet_list("My labels")
+        self._shown_types: Sequence[EventType] = ()
+        self._shown_labels: list[Label] = []
+        self._explained: EventType | None = None
+        self._types.clicked.connect(lambda index: self.type_chosen.emit(self._shown_types[index.row()]))
+        self._labels.clicked.connect(lambda index: self.label_chosen.emit(self._shown_labels[index.row()]))
+        self._rules = column(margin=6)
+        self._heading = text("", "caption")
+        layout = column(text("EVENT TYPES", "caption"), self._types, margin=12)
+        layout.addWidget(scrolling(column(self._rules, STRETCH)), 3)
+        layout.addWidget(self._heading)
+        layout.addWidget(self._labels, 2)
+        self.setLayout(layout)
+
+    def show_marking(self, marking: Marking) -> None:
+        review = marking.review
+        self._shown_types = review.standard.types
+        colours = {each.name: type_colour(position) for position, each in enumerate(self._shown_types)}
+        still_open = {label.type for label in review.open_labels()}
+        self._types.clear()
+        for number, each in enumerate(self._shown_types, 1):
+            key = self._bindings.hint(f"mark_{number}" if number <= TYPE_KEYS else "find_type")
+            words = f"{key}   {each.name}" + (" · open" if each.name in still_open else "")
+            QListWidgetItem(dot(colours[each.name]), words, self._types).setSelected(each == marking.in_hand)
+        self._types.setFixedHeight(self._types.sizeHintForRow(0) * min(self._types.count(), 6) + 2)
+        if marking.in_hand and marking.in_hand != self._explained:
+            self._explained = marking.in_hand
+            empty_out(self._rules)
+            self._rules.addLayout(type_rules(marking.in_hand))
+
+        labels = review.labels_in_task()
+        if labels != self._shown_labels:
+            self._shown_labels = labels
+            self._labels.clear()
+            icons = {
+                (name, sure): dot(colours[name], hollow=not sure)
+                for name in colours
+                for sure in (True, False)
+            }
+            for label in labels:
+                QListWidgetItem(icons[label.type, label.certain], self._describe(label), self._labels)
+        self._heading.setText(f"MY LABELS · {len(labels):,}" if labels else "NO LABELS YET")
+        self._labels.setCurrentRow(labels.index(marking.selected) if marking.selected in labels else -1)
+
+    def _describe(self, label: Label) -> str:
+        length = "open" if label.end is None else show_duration(label.end - label.start)
+        clock = show_time(label.start, self._zone).split()[-1]
+        details = ["" if label.certain else "uncertain", label.zone, *label.attributes.values(), label.note]
+        return "\n".join(
+            filter(None, [f"{clock}   {label.type} · {length}", " · ".join(filter(None, details))])
+        )

@@ -1,0 +1,171 @@
+"""Small builders that keep the windows alike. Labels are plain text, whatever a user has named things."""
+
+import html
+from collections.abc import Callable, Iterable, Mapping
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMenu,
+    QMessageBox,
+    QPushButton,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
+
+STRETCH = None
+Widget = TypeVar("Widget", bound=QWidget)
+Item = QWidget | QLayout | None
+
+
+def text(words: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+    """`role` picks a style from resources/style.qss."""
+    label = QLabel(words, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    label.setProperty("role", role)
+    return label
+
+
+def named(widget: Widget, name: str) -> Widget:
+    """With a name for screen readers."""
+    widget.setAccessibleName(name)
+    return widget
+
+
+def say(label: QLabel, words: str, role: str | None = None) -> None:
+    """Change a label, and hide it while it has nothing to say."""
+    label.setText(words)
+    label.setVisible(bool(words))
+    if role is not None:
+        set_role(label, role)
+
+
+def set_role(widget: QWidget, role: str) -> None:
+    if widget.property("role") != role:
+        widget.setProperty("role", role)
+        widget.style().polish(widget)
+
+
+def plain_tip(words: str) -> str:
+    """Qt guesses whether a tooltip is HTML, so users' text must be escaped to stay text."""
+    return f"<p style='white-space: pre-wrap'>{html.escape(words)}</p>"
+
+
+def button(words: str, action: Callable[[], object], role: str = "") -> QPushButton:
+    made = QPushButton(words.replace("&", "&&"), autoDefault=False)
+    made.setProperty("role", role)
+    made.clicked.connect(lambda: action())
+    return made
+
+
+def menu_button(words: str, actions: Mapping[str, Callable[[], object]]) -> QPushButton:
+    made = QPushButton(words, autoDefault=False)
+    made.setProperty("menu", True)
+    menu = QMenu(made)
+    for title, action in actions.items():
+        menu.addAction(title).triggered.connect(lambda _=False, action=action: action())
+    made.setMenu(menu)
+    return made
+
+
+def refill(combo: QComboBox, choices: Iterable[str]) -> None:
+    """Replace the choices without a signal, keeping the current one if it is still there."""
+    current = combo.currentText()
+    combo.blockSignals(True)
+    combo.clear()
+    combo.addItems(list(choices))
+    combo.setCurrentIndex(max(combo.findText(current), 0))
+    combo.blockSignals(False)
+
+
+def row(*items: Item, spacing: int = 8, margin: int = 0, grow: Item = None) -> QBoxLayout:
+    return _fill(QHBoxLayout(), items, spacing, margin, grow)
+
+
+def column(*items: Item, spacing: int = 8, margin: int = 0, grow: Item = None) -> QBoxLayout:
+    return _fill(QVBoxLayout(), items, spacing, margin, grow)
+
+
+def _fill(box: QBoxLayout, items: Iterable[Item], spacing: int, margin: int, grow: Item) -> QBoxLayout:
+    box.setSpacing(spacing)
+    box.setContentsMargins(margin, margin, margin, margin)
+    for item in items:
+        if item is STRETCH:
+            box.addStretch(1)
+        elif isinstance(item, QWidget):
+            box.addWidget(item, item is grow)
+        else:
+            box.addLayout(item, item is grow)
+    return box
+
+
+def frame(layout: QLayout, role: str = "") -> QFrame:
+    made = QFrame()
+    made.setProperty("role", role)
+    made.setLayout(layout)
+    return made
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(frame(layout))
+    return area
+
+
+def empty_out(layout: QLayout) -> None:
+    while (item := layout.takeAt(0)) is not None:
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+        elif inner := item.layout():
+            empty_out(inner)
+
+
+def dot(colour: str, *, hollow: bool = False) -> QIcon:
+    picture = QPixmap(32, 32)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        pen = painter.pen()
+        pen.setColor(QColor(colour))
+        pen.setWidth(3)
+        painter.setPen(pen)
+        if not hollow:
+            painter.setBrush(QColor(colour))
+        painter.drawEllipse(7, 7, 18, 18)
+    icon = QIcon(picture)
+    icon.addPixmap(picture, QIcon.Mode.Selected)
+    return icon
+
+
+def tell(parent: QWidget | None, message: str, detail: str = "") -> None:
+    box = _message_box(parent, message)
+    box.setDetailedText(detail)
+    box.open()
+
+
+def ask(parent: QWidget, question: str, answers: Mapping[str, Callable[[], object]]) -> None:
+    """Offer these answers and Cancel."""
+    box = _message_box(parent, question)
+    for title, action in answers.items():
+        box.addButton(title, QMessageBox.ButtonRole.AcceptRole).clicked.connect(
+            lambda _=False, then=action: then()
+        )
+    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+    box.open()
+
+
+def _message_box(parent: QWidget | None, message: str) -> QMessageBox:
+    box = QMessageBox(parent, textFormat=Qt.TextFormat.PlainText, text=message)
+    box.setWindowTitle("Truthreel")
+    box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return box

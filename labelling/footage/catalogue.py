@@ -1,0 +1,65 @@
+"""The recordings that a study knows."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+from labelling.cameras import Camera
+from labelling.errors import Refusal
+from labelling.footage.reel import Recording, Reel
+from labelling.study import Row, Study
+
+
+def camera_recordings(study: Study, camera: Camera) -> list[Recording]:
+    rows = study.rows("SELECT * FROM recordings WHERE camera = ? ORDER BY start", camera.id)
+    return [_recording(study, row) for row in rows]
+
+
+def load_reel(study: Study, camera: Camera) -> Reel:
+    return Reel(camera_recordings(study, camera))
+
+
+def all_recordings(study: Study) -> dict[int, list[Recording]]:
+    """By camera id, in order of time."""
+    recordings = defaultdict(list)
+    for row in study.rows("SELECT * FROM recordings ORDER BY start"):
+        recordings[row["camera"]].append(_recording(study, row))
+    return recordings
+
+
+def stored_path(study: Study, path: Path) -> str:
+    """Footage beside or below the study gets a relative path, so that their folder can be moved whole."""
+    folder = study.path.parent
+    return (path.relative_to(folder) if path.is_relative_to(folder) else path).as_posix()
+
+
+def _recording(study: Study, row: Row) -> Recording:
+    path = study.path.parent / row["path"]
+    return Recording(row["id"], path, row["fingerprint"], row["start"], row["length"], row["fps"])
+
+
+def remove_recordings(study: Study, camera: Camera, recordings: Sequence[Recording]) -> None:
+    """Forget files that were added by mistake, and the camera too if that leaves it with nothing."""
+    with study.edit("remove footage", camera=camera.name) as edit:
+        in_use = study.rows(
+            """SELECT start_recording AS id FROM labels UNION SELECT end_recording FROM labels
+            UNION SELECT recording FROM reviewed UNION SELECT recording FROM unviewable"""
+        )
+        used = {row["id"] for row in in_use}
+        for recording in recordings:
+            if recording.id in used:
+                raise Refusal(
+                    f"{recording.path.name} has labels or signed-off time, so it stays in the study."
+                )
+        edit.remove("recordings", (recording.id for recording in recordings))
+        recorded = load_reel(study, camera).recorded
+        tasks = study.rows("SELECT * FROM tasks WHERE camera = ?", camera.id)
+        emptied = [
+            task["id"]
+            for task in tasks
+            if task["kind"] == "free" and not recorded.crop(task["start"], task["end"])
+        ]
+        edit.remove("tasks", emptied)
+        labelled = study.rows("SELECT id FROM labels WHERE camera = ? LIMIT 1", camera.id)
+        if not recorded and not labelled and len(emptied) == len(tasks):
+            edit.remove("cameras", [camera.id])

@@ -1,0 +1,1 @@
+"""Tasks, labels and watched time, and the reference that they add up to."""

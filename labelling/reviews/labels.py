@@ -1,0 +1,74 @@
+"""A label: one person's word that an event happened."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from labelling.footage.reel import Reel
+from labelling.reviews.anchors import anchor
+from labelling.standard import Standard
+from labelling.study import Row, Study, new_id
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    review: str | None
+    person: str
+    camera: int
+    type: str
+    start: int
+    end: int | None = None
+    """None while the event is open: started, and not yet ended."""
+    certain: bool = True
+    zone: str = ""
+    attributes: Mapping[str, str] = field(default_factory=dict)
+    note: str = ""
+    id: str = field(default_factory=new_id)
+
+    def to_row(self, reel: Reel) -> Row:
+        start_recording, start = anchor(reel, self.start)
+        end_recording, end = (None, None) if self.end is None else anchor(reel, self.end)
+        return {
+            "id": self.id,
+            "review": self.review,
+            "person": self.person,
+            "camera": self.camera,
+            "type": self.type,
+            "start_recording": start_recording,
+            "start": start,
+            "end_recording": end_recording,
+            "end": end,
+            "certain": self.certain,
+            "zone": self.zone,
+            "attributes": json.dumps(self.attributes, ensure_ascii=False),
+            "note": self.note,
+        }
+
+
+def load_labels(study: Study, standard: Standard, camera: int | None = None) -> list[Label]:
+    """The labels of one camera or of all, in order of time, under the names that their types have now."""
+    rows = study.rows(
+        f"""SELECT l.*, l.start + coalesce(a.start, 0) AS since, l.end + coalesce(b.start, 0) AS until
+        FROM labels l
+        LEFT JOIN recordings a ON a.id = l.start_recording LEFT JOIN recordings b ON b.id = l.end_recording
+        WHERE {"? IS NULL" if camera is None else "l.camera = ?"} ORDER BY since, until, l.id""",
+        camera,
+    )
+    names = standard.current_names(row["type"] for row in rows)
+    return [
+        Label(
+            row["review"],
+            row["person"],
+            row["camera"],
+            names[row["type"]],
+            row["since"],
+            row["until"],
+            bool(row["certain"]),
+            row["zone"],
+            json.loads(row["attributes"]),
+            row["note"],
+            row["id"],
+        )
+        for row in rows
+        if row["type"] in names
+    ]

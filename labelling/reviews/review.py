@@ -1,0 +1,209 @@
+"""One person's review of one task. Each method that changes it has reached the disk when it returns."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any, Literal
+
+from labelling import clocks
+from labelling.clocks import show_duration
+from labelling.errors import Refusal
+from labelling.footage.catalogue import load_reel
+from labelling.names import name_key
+from labelling.reviews.anchors import anchored_rows, spans_on_timeline
+from labelling.reviews.labels import Label, load_labels
+from labelling.reviews.tasks import Kind, Task
+from labelling.reviews.watched import Watched
+from labelling.spans import Spans
+from labelling.standard import EventType, current_standard, standard_version
+from labelling.study import Edit, Study, new_id
+
+_UNDOABLE = ("labels", "unviewable")
+
+
+class Review:
+    def __init__(self, study: Study, task: Task) -> None:
+        self.study, self.task = study, task
+        self.standard = current_standard(study)
+        self._standard_version = standard_version(study)
+        self.reel = load_reel(study, task.camera)
+        reviews = study.rows("SELECT * FROM reviews WHERE task = ?", task.id)
+        mine = next((row for row in reviews if name_key(row["person"]) == name_key(study.person)), None)
+        if mine is None:
+            mine = {"id": new_id(), "task": task.id, "person": study.person, "signed_at": None}
+            with study.edit("start review") as edit:
+                edit.put("reviews", mine)
+        self.id: str = mine["id"]
+        self.signed = mine["signed_at"] is not None
+        bookmark = next(iter(study.rows("SELECT * FROM bookmarks WHERE review = ?", self.id)), None)
+        self.position: int = bookmark["time"] if bookmark else task.with_leads[0]
+        self.active: int = bookmark["active"] if bookmark else 0
+        self.watched = Watched(study, self.id, self.reel, self.standard)
+        self._load()
+
+    def _load(self) -> None:
+        # A person sees their own labels from neighbouring tasks, and so does not mark one event twice.
+        on_camera = load_labels(self.study, self.standard, self.task.camera.id)
+        me = name_key(self.study.person)
+        self.labels = {label.id: label for label in on_camera if name_key(label.person) == me}
+        self._load_unviewable()
+
+    def _load_unviewable(self) -> None:
+        self._unviewable_rows = spans_on_timeline(self.study, "unviewable", self.id)
+        self.marked_unviewable = Spans((row["since"], row["until"]) for row in self._unviewable_rows)
+
+    def labels_in_task(self) -> list[Label]:
+        """In order of time: those that touch the task, and any that were made while it was open."""
+        start, end = self.task.with_leads
+        near = (
+            label
+            for label in self.labels.values()
+            if label.review == self.id or (label.start < end and (label.end or label.start) >= start)
+        )
+        return sorted(near, key=lambda label: (label.start, label.id))
+
+    def open_labels(self, event_type: EventType | None = None) -> list[Label]:
+        unended = (label for label in self.labels_in_task() if label.end is None)
+        return [label for label in unended if event_type is None or label.type == event_type.name]
+
+    def unviewable(self) -> Spans:
+        return self.marked_unviewable | self.watched.damaged()
+
+    def to_watch(self) -> Spans:
+        return self.reel.recorded.crop(*self.task.with_leads)
+
+    def unwatched(self) -> Spans:
+        return self.to_watch() - self.watched.for_every_type() - self.unviewable()
+
+    def start_label(self, event_type: EventType, time: int) -> Label:
+        return self._put(
+            "start label", Label(self.id, self.study.person, self.task.camera.id, event_type.name, time)
+        )
+
+    def end_label(self, label: Label, time: int) -> Label:
+        """Playing in reverse, a reviewer meets the end first, so the two marks may come in either order."""
+        return self._put(
+            "end label", replace(label, start=min(label.start, time), end=max(label.start, time))
+        )
+
+    def move_edge(self, label: Label, edge: Literal["start", "end"], time: int) -> Label:
+        start, end = (time, label.end) if edge == "start" else (label.start, time)
+        if end is not None and end < start:
+            raise Refusal("An event cannot end before it starts.")
+        return self._put("trim label", replace(label, start=start, end=end))
+
+    def describe(self, label: Label, **values: Any) -> Label:
+        """Change any of `type`, `certain`, `zone`, `attributes` and `note`."""
+        return self._put("describe label", replace(label, **values))
+
+    def remove_label(self, label: Label) -> None:
+        with self._step("remove label") as edit:
+            edit.remove("labels", [label.id])
+        del self.labels[label.id]
+
+    def set_unviewable(self, spans: Spans) -> None:
+        with self._step("mark unviewable") as edit:
+            edit.remove("unviewable", (row["id"] for row in self._unviewable_rows))
+            self._put_unviewable(edit, spans)
+        self._load_unviewable()
+
+    def _put_unviewable(self, edit: Edit, spans: Spans) -> None:
+        rows = anchored_rows(self.reel, spans & self.reel.recorded, review=self.id)
+        edit.put("unviewable", *({"id": new_id(), **row} for row in rows))
+
+    def _put(self, action: str, label: Label) -> Label:
+        if label != self.labels.get(label.id):
+            with self._step(action) as edit:
+                edit.put("labels", label.to_row(self.reel))
+            self.labels[label.id] = label
+        return label
+
+    @contextmanager
+    def _step(self, action: str) -> Iterator[Edit]:
+        with self._edit(action) as edit:
+            yield edit
+            self.study.db.execute("DELETE FROM undo_steps WHERE review = ? AND undone", [self.id])
+            self.study.db.execute("INSERT INTO undo_steps VALUES (NULL, ?, ?, 0)", [self.id, edit.entry])
+
+    @contextmanager
+    def _edit(self, action: str) -> Iterator[Edit]:
+        if self.signed:
+            raise Refusal("This task is signed off. Reopen it to change it.")
+        with self.study.edit(action, review=self.id) as edit:
+            yield edit
+            self.save_progress()
+
+    def undo(self) -> str | None:
+        """Take back the latest step. Gives the id of the label that it concerned, if any."""
+        return self._turn("undo", "NOT undone ORDER BY id DESC")
+
+    def redo(self) -> str | None:
+        return self._turn("redo", "undone ORDER BY id")
+
+    def _turn(self, action: str, which: str) -> str | None:
+        with self._edit(action) as edit:
+            steps = self.study.rows(f"SELECT * FROM undo_steps WHERE review = ? AND {which} LIMIT 1", self.id)
+            if not steps:
+                raise Refusal(f"There is nothing to {action}.")
+            involved = edit.revert(steps[0]["entry"], _UNDOABLE)
+            turn = "UPDATE undo_steps SET undone = NOT undone, entry = ? WHERE id = ?"
+            self.study.db.execute(turn, [edit.entry, steps[0]["id"]])
+        self._load()
+        return next((row["id"] for row in involved if row["id"] in self.labels), None)
+
+    def save_progress(self) -> None:
+        """Store what has been watched, and where the reviewer is."""
+        with self.study.transaction():
+            self.watched.save()
+            bookmark = [self.id, self.position, self.active, clocks.now()]
+            self.study.db.execute("INSERT OR REPLACE INTO bookmarks VALUES (?, ?, ?, ?)", bookmark)
+
+    def _countable(self) -> Spans:
+        core = (
+            self.reel.recorded if self.task.kind == Kind.FREE else Spans([(self.task.start, self.task.end)])
+        )
+        return core - self.unviewable()
+
+    def labels_that_would_not_count(self) -> list[Label]:
+        """Those that start in the task, but in time that has not been watched."""
+        unwatched = self.unwatched()
+        return [label for label in self.labels_in_task() if label.start in unwatched]
+
+    def obstacle_to_sign_off(self) -> str | None:
+        unwatched = self.unwatched()
+        if still_open := self.open_labels():
+            return f"An event is still open: {still_open[0].type}. End it or remove it first."
+        if unwatched and self.task.kind != Kind.FREE:
+            return f"{show_duration(unwatched.length)} of this task has not been watched."
+        if self.to_watch() - self.marked_unviewable and not self.watched.for_any_type():
+            # An unplugged drive must not turn a whole queue into unviewable time by a run of Enter.
+            return "Nothing has been watched yet."
+        return None
+
+    def sign_off(self) -> None:
+        """Vouch that every event in the watched time has been labelled."""
+        if obstacle := self.obstacle_to_sign_off():
+            raise Refusal(obstacle)
+        with self._edit("sign off") as edit:
+            self.watched.save(compact=True)
+            edit.put(
+                "reviewed", *({"id": new_id(), **row} for row in self.watched.rows_within(self._countable()))
+            )
+            self._put_unviewable(edit, self.watched.damaged() - self.marked_unviewable)
+            edit.change(
+                "reviews",
+                self.id,
+                signed_at=clocks.now(),
+                active=self.active,
+                standard=self._standard_version,
+            )
+        self.signed = True
+        self._load_unviewable()
+
+    def reopen(self) -> None:
+        """Withdraw the sign-off. Labels and watched time stay, and count once it is given again."""
+        with self.study.edit("reopen", review=self.id) as edit:
+            rows = self.study.rows("SELECT id FROM reviewed WHERE review = ?", self.id)
+            edit.remove("reviewed", (row["id"] for row in rows))
+            edit.change("reviews", self.id, signed_at=None)
+        self.signed = False

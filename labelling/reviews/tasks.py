@@ -1,0 +1,195 @@
+"""Tasks: the stretches of footage that are there to be reviewed."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from zoneinfo import ZoneInfo
+
+from labelling.cameras import Camera, check_clock, list_cameras
+from labelling.clocks import MINUTE, SECOND, from_seconds, has_clock, local_days, show_duration, show_time
+from labelling.errors import Refusal
+from labelling.footage.catalogue import all_recordings, load_reel
+from labelling.footage.reel import Reel
+from labelling.names import name_key
+from labelling.spans import Spans
+from labelling.standard import current_standard
+from labelling.study import Edit, Row, Study
+
+_SHORTEST_LEAD = 5 * SECOND
+_GAP_THAT_ENDS_A_STRETCH = 10 * MINUTE
+
+
+class Kind(StrEnum):
+    ASSIGNED = "assigned"
+    """Every moment must be watched, or marked unviewable."""
+    FREE = "free"
+    """Whatever was watched is what counts."""
+    IMPORTED = "imported"
+    """Reviewed elsewhere."""
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    id: int
+    camera: Camera
+    start: int
+    end: int
+    kind: Kind
+    lead_in: int = 0
+    lead_out: int = 0
+    signed_by: tuple[str, ...] = ()
+
+    @property
+    def with_leads(self) -> tuple[int, int]:
+        return max(self.start - self.lead_in, 0), self.end + self.lead_out
+
+    def is_signed_by(self, person: str) -> bool:
+        return name_key(person) in map(name_key, self.signed_by)
+
+    @property
+    def blind_name(self) -> str:
+        """A clip is named after its file, and a file called `fall_07` gives the answer away."""
+        return self.camera.name if self.camera.has_clock else f"Clip {self.id}"
+
+    def when(self, zone: ZoneInfo) -> str:
+        length = show_duration(self.end - self.start)
+        whole_clip = not self.camera.has_clock and self.start == 0
+        return length if whole_clip else f"{show_time(self.start, zone)} · {length}"
+
+
+def list_tasks(study: Study) -> list[Task]:
+    cameras = {camera.id: camera for camera in list_cameras(study)}
+    signed: dict[int, tuple[str, ...]] = {}
+    for review in study.rows(
+        "SELECT task, person FROM reviews WHERE signed_at IS NOT NULL ORDER BY signed_at"
+    ):
+        signed[review["task"]] = (*signed.get(review["task"], ()), review["person"])
+    return [
+        Task(
+            row["id"],
+            cameras[row["camera"]],
+            row["start"],
+            row["end"],
+            Kind(row["kind"]),
+            row["lead_in"],
+            row["lead_out"],
+            signed.get(row["id"], ()),
+        )
+        for row in study.rows("SELECT * FROM tasks ORDER BY id")
+    ]
+
+
+def queue(study: Study, keeping: Task | None = None) -> list[Task]:
+    """What this person may open: the tasks that nobody has signed off, and those that they have.
+
+    `keeping` stays in the list even if someone has meanwhile signed it off or withdrawn it.
+    """
+    tasks = {task.id: task for task in list_tasks(study) if task.kind != Kind.IMPORTED}
+    mine = {key: task for key, task in tasks.items() if not task.signed_by or task.is_signed_by(study.person)}
+    if keeping:
+        mine.setdefault(keeping.id, tasks.get(keeping.id, keeping))
+    return [mine[key] for key in sorted(mine)]
+
+
+def last_signed(study: Study, tasks: Sequence[Task]) -> Task | None:
+    reviews = study.rows(
+        "SELECT task, person FROM reviews WHERE signed_at IS NOT NULL ORDER BY signed_at DESC"
+    )
+    return _first_of_mine(study, reviews, tasks)
+
+
+def task_to_resume(study: Study, tasks: Sequence[Task]) -> Task | None:
+    """The one that this person had open last, or else the first that is still to do."""
+    visits = study.rows(
+        "SELECT task, person FROM reviews JOIN bookmarks ON review = id ORDER BY saved_at DESC"
+    )
+    last = _first_of_mine(study, visits, tasks)
+    to_do = next((task for task in tasks if not task.signed_by), None)
+    return last if last and not (last.signed_by and to_do) else to_do or next(iter(tasks), None)
+
+
+def _first_of_mine(study: Study, reviews: list[Row], tasks: Sequence[Task]) -> Task | None:
+    by_id = {task.id: task for task in tasks}
+    mine = (review["task"] for review in reviews if name_key(review["person"]) == name_key(study.person))
+    return next((by_id[task] for task in mine if task in by_id), None)
+
+
+def put_tasks(
+    edit: Edit, kind: Kind, spans: Iterable[tuple[Camera, int, int]], lead_in: int = 0, lead_out: int = 0
+) -> list[Task]:
+    tasks = [
+        Task(number, camera, start, end, kind, lead_in, lead_out)
+        for number, (camera, start, end) in enumerate(spans, edit.next_id("tasks"))
+    ]
+    shared = {"kind": kind, "lead_in": lead_in, "lead_out": lead_out}
+    edit.put(
+        "tasks",
+        *({"id": t.id, "camera": t.camera.id, "start": t.start, "end": t.end, **shared} for t in tasks),
+    )
+    return tasks
+
+
+def assign_task(study: Study, camera: Camera, start: int, end: int) -> Task:
+    """Ask for one stretch to be watched in full."""
+    check_clock(camera, has_clock(start))
+    if end <= start:
+        raise Refusal("A task must end after it starts.")
+    if not load_reel(study, camera).recorded.crop(start, end):
+        raise Refusal(f"Camera '{camera.name}' has no footage in that time.")
+    # An alert just inside the task may belong to an event just outside it, so the reviewer must see that too.
+    tolerances = [each.tolerance for each in current_standard(study).types]
+    lead_in = max([_SHORTEST_LEAD, *(from_seconds(each.after) for each in tolerances)])
+    lead_out = max([_SHORTEST_LEAD, *(from_seconds(each.before) for each in tolerances)])
+    with study.edit("assign task") as edit:
+        return put_tasks(edit, Kind.ASSIGNED, [(camera, start, end)], lead_in, lead_out)[0]
+
+
+def withdraw_task(study: Study, task: Task) -> None:
+    with study.edit("withdraw task") as edit:
+        if study.rows("SELECT id FROM reviews WHERE task = ? AND signed_at IS NOT NULL", task.id):
+            raise Refusal("A task that has been signed off stays in the study.")
+        edit.remove("tasks", [task.id])
+
+
+def queue_free_reviews(study: Study, only: tuple[Camera, int, int] | None = None) -> list[Task]:
+    """Queue the footage that no task holds yet: all of it, or one camera's from a start to an end."""
+    cameras = [only[0]] if only else list_cameras(study)
+    recordings = all_recordings(study)
+    # Clips go in order of their content's hash, since a data set's files are often sorted by the answer.
+    cameras.sort(
+        key=lambda camera: (
+            "" if camera.has_clock else "".join(r.fingerprint[-8:] for r in recordings[camera.id])
+        )
+    )
+    held: dict[int, list[tuple[int, int]]] = {}
+    for task in list_tasks(study):
+        held.setdefault(task.camera.id, []).append((task.start, task.end))
+    wanted = []
+    for camera in cameras:
+        recorded = Reel(recordings[camera.id]).recorded
+        taken = Spans(held.get(camera.id, ()))
+        loose = (recorded.crop(*only[1:]) if only else recorded) - taken
+        for start, end in loose.bridge(_GAP_THAT_ENDS_A_STRETCH) - taken:
+            days = local_days(start, end, study.zone) if camera.has_clock else [(start, end)]
+            # A table of reviewed time often stops a fraction of a second short of its clip.
+            wanted += [(camera, *day) for day in days if loose.crop(*day).length >= (SECOND if taken else 1)]
+    if not wanted:
+        return []
+    with study.edit("queue free review") as edit:
+        return put_tasks(edit, Kind.FREE, wanted)
+
+
+def free_review_at(study: Study, camera: Camera, start: int, end: int) -> Task:
+    """The task to open when someone asks to review this footage. Plain clips bring the other clips along."""
+    queue_free_reviews(study, (camera, start, end))
+    if not camera.has_clock and not any(each.has_clock for each in list_cameras(study)):
+        queue_free_reviews(study)
+    there = [task for task in queue(study) if task.camera == camera and task.start < end and start < task.end]
+    if there:
+        return min(there, key=lambda task: (bool(task.signed_by), task.start))
+    recorded = load_reel(study, camera).recorded.crop(start, end)
+    if not recorded:
+        raise Refusal(f"Camera '{camera.name}' has no footage there.")
+    # Someone else has reviewed it all, and this person wants to see for themselves.
+    with study.edit("queue free review") as edit:
+        return put_tasks(edit, Kind.FREE, [(camera, int(recorded.starts[0]), int(recorded.ends[-1]))])[0]

@@ -1,0 +1,198 @@
+"""The labelling standard: what counts as an event, in words that two reviewers would read alike."""
+
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+import tomli_w
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError, model_validator
+
+import resources
+from labelling.clocks import from_seconds
+from labelling.errors import Refusal
+from labelling.names import listed, name_key
+from labelling.study import Edit, Study
+
+TOP_CREDITED_SPEED = 30
+"""With a picture for each half second of footage, a 60 Hz screen can show no more."""
+
+_LARGEST_FILE = 1_000_000
+_STARTERS = resources.FOLDER / "standards"
+
+_Name = Annotated[str, StringConstraints(min_length=1)]
+_Seconds = Annotated[float, Field(ge=0, le=86_400)]
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True, allow_inf_nan=False)
+
+
+class Attribute(_Part):
+    """Something that the reviewer records about each event. With no choices, it is free text."""
+
+    name: _Name
+    choices: tuple[_Name, ...] = ()
+
+
+class Tolerance(_Part):
+    """How near to an event an alert must be, until the manager sets a rule for the study."""
+
+    before: _Seconds = 5.0
+    after: _Seconds = 10.0
+    deadline: _Seconds | None = None
+
+
+class EventType(_Part):
+    name: _Name
+    definition: str = ""
+    starts: str = ""
+    ends: str = ""
+    same_event: str = ""
+    examples: tuple[str, ...] = ()
+    counterexamples: tuple[str, ...] = ()
+    shortest: Annotated[_Seconds, Field(gt=0)] = 1.0
+    top_speed: Annotated[float, Field(ge=1, le=TOP_CREDITED_SPEED)] = 8.0
+    attributes: tuple[Attribute, ...] = ()
+    tolerance: Tolerance = Tolerance()
+    former_names: tuple[_Name, ...] = ()
+    """Labels keep the name that they were made under, so a renamed type answers to its old ones."""
+
+    @property
+    def longest_gap(self) -> int:
+        """How far apart the pictures on screen may be for the shortest event to be in two of them."""
+        return from_seconds(self.shortest / 2)
+
+    def rules_in_words(self) -> list[tuple[str, str]]:
+        """A caption and its text, for each part below the definition that has been written."""
+        parts = (
+            ("Starts", self.starts),
+            ("Ends", self.ends),
+            ("One event or two", self.same_event),
+            ("Counts", "\n".join(self.examples)),
+            ("Does not count", "\n".join(self.counterexamples)),
+        )
+        return [(caption, words) for caption, words in parts if words]
+
+    @property
+    def keys(self) -> set[str]:
+        return {name_key(name) for name in (self.name, *self.former_names)}
+
+
+class Standard(_Part):
+    guidance: str = ""
+    types: tuple[EventType, ...] = ()
+
+    @model_validator(mode="after")
+    def _names_are_distinct(self) -> Self:
+        taken: set[str] = set()
+        for each in self.types:
+            if each.keys & taken:
+                raise ValueError(f"two event types are, or were once, called '{each.name}'")
+            taken |= each.keys
+        return self
+
+    def find(self, name: str) -> EventType | None:
+        key = name_key(name)
+        return next((each for each in self.types if key in each.keys), None)
+
+    def require(self, name: str) -> EventType:
+        if found := self.find(name):
+            return found
+        raise Refusal(
+            f"The standard has no type called '{name}'. It has {listed(each.name for each in self.types)}."
+        )
+
+    def current_names(self, names: Iterable[str]) -> dict[str, str]:
+        """What each of these types is called now. Those that the standard lacks are left out."""
+        return {name: found.name for name in set(names) if (found := self.find(name))}
+
+    def with_types(self, more: Iterable[EventType]) -> "Standard":
+        """With those of the given types that it lacks."""
+        new = tuple(each for each in more if self.find(each.name) is None)
+        return Standard(guidance=self.guidance, types=self.types + new)
+
+    def to_toml(self) -> str:
+        return tomli_w.dumps(self.model_dump(exclude_defaults=True), multiline_strings=True)
+
+
+def validate_standard(values: object, source: str = "The standard") -> Standard:
+    try:
+        return Standard.model_validate(values)
+    except ValidationError as error:
+        faults = [
+            f"  {_place(fault['loc'])}{fault['msg'].removeprefix('Value error, ')}"
+            for fault in error.errors()
+        ]
+        raise Refusal("\n".join([f"{source} is not valid:", *faults[:8]])) from error
+
+
+def revised_standard(guidance: str, drafts: Iterable[tuple[EventType | None, dict[str, Any]]]) -> Standard:
+    """From a form: each type as it was, if it existed, and its values now."""
+    types = []
+    for was, values in drafts:
+        if not values["name"].strip():
+            raise Refusal("Each event type needs a name.")
+        names = (*was.former_names, was.name) if was else ()
+        types.append(
+            values | {"former_names": [name for name in names if name_key(name) != name_key(values["name"])]}
+        )
+    return validate_standard({"guidance": guidance, "types": types})
+
+
+def _place(path: tuple[int | str, ...]) -> str:
+    steps = (f"#{step + 1}" if isinstance(step, int) else step for step in path)
+    return " ".join(steps) + ": " if path else ""
+
+
+def read_standard(path: Path) -> Standard:
+    if path.stat().st_size > _LARGEST_FILE:
+        raise Refusal(f"{path} is too large to be a standard: the limit is {_LARGEST_FILE:,} bytes.")
+    try:
+        values = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except UnicodeDecodeError as error:
+        raise Refusal(f"{path} is not UTF-8 text, as TOML must be. Save it again as UTF-8.") from error
+    except tomllib.TOMLDecodeError as error:
+        raise Refusal(f"{path} is not valid TOML: {error}.") from error
+    except RecursionError as error:
+        raise Refusal(f"{path} is nested too deeply to be a standard.") from error
+    standard = validate_standard(values, str(path))
+    if not standard.types:
+        raise Refusal(f"{path} defines no event type. Each begins with a line [[types]].")
+    return standard
+
+
+def starter_names() -> list[str]:
+    return sorted(path.stem for path in _STARTERS.glob("*.toml"))
+
+
+def starter_standard(name: str) -> Standard:
+    stem = name_key(name).replace(" ", "-")
+    if stem not in starter_names():
+        raise Refusal(f"There is no starter called '{name}'. The starters are {listed(starter_names())}.")
+    return read_standard(_STARTERS / f"{stem}.toml")
+
+
+def standard_version(study: Study) -> int:
+    """Versions count from 1. A study with no standard yet is at 0."""
+    return int(study.rows("SELECT coalesce(max(id), 0) AS version FROM standards")[0]["version"])
+
+
+def current_standard(study: Study) -> Standard:
+    latest = study.rows("SELECT body FROM standards ORDER BY id DESC LIMIT 1")
+    return Standard.model_validate_json(latest[0]["body"]) if latest else Standard()
+
+
+def save_standard(study: Study, standard: Standard) -> None:
+    """Make this the standard's next version, unless nothing has changed."""
+    if standard == current_standard(study):
+        return
+    with study.edit("save standard") as edit:
+        labelled = (row["type"] for row in study.rows("SELECT DISTINCT type FROM labels"))
+        if dropped := [name for name in labelled if standard.find(name) is None]:
+            raise Refusal(f"The study has labels of {listed(dropped)}, so the standard must keep that type.")
+        put_standard(edit, standard)
+
+
+def put_standard(edit: Edit, standard: Standard) -> None:
+    edit.put("standards", {"id": edit.next_id("standards"), "body": standard.model_dump_json()})

@@ -1,0 +1,85 @@
+"""The tables that a reviewer may read. docs/study-file.md describes each column."""
+
+from sqlite_utils import Database, Migrations
+
+from labelling.study.edits import history_table
+
+MIGRATIONS = Migrations("labelling")
+
+_RECORDS = (
+    "study",
+    "cameras",
+    "recordings",
+    "standards",
+    "tasks",
+    "reviews",
+    "reviewed",
+    "unviewable",
+    "labels",
+)
+_WORK_IN_PROGRESS = ("watched", "bookmarks", "undo_steps")
+REVIEWER_TABLES = frozenset({*_RECORDS, *(f"{name}_history" for name in _RECORDS), *_WORK_IN_PROGRESS})
+
+
+@MIGRATIONS()
+def first_tables(db: Database) -> None:
+    db.create_table(
+        "log",
+        {"id": int, "at": int, "person": str, "action": str, "detail": str, "records": str, "hash": str},
+        pk="id",
+    )
+    history_table(db, "study", {"id": str, "name": str, "zone": str, "synthetic": bool})
+    history_table(db, "cameras", {"id": int, "name": str, "has_clock": bool})
+    history_table(
+        db,
+        "recordings",
+        {
+            "id": int,
+            "camera": int,
+            "path": str,
+            "fingerprint": str,
+            "start": int,
+            "length": int,
+            "fps": float,
+        },
+        indexed=["camera"],
+    )
+    history_table(db, "standards", {"id": int, "body": str})
+    history_table(
+        db,
+        "tasks",
+        {"id": int, "camera": int, "start": int, "end": int, "lead_in": int, "lead_out": int, "kind": str},
+    )
+    history_table(
+        db,
+        "reviews",
+        {"id": str, "task": int, "person": str, "standard": int, "signed_at": int, "active": int},
+        indexed=["task"],
+    )
+    on_footage = {"review": str, "recording": int, "start": int, "end": int}
+    history_table(db, "reviewed", {"id": str, **on_footage, "type": str, "speed": float}, indexed=["review"])
+    history_table(db, "unviewable", {"id": str, **on_footage}, indexed=["review"])
+    history_table(
+        db,
+        "labels",
+        {
+            "id": str,
+            "review": str,
+            "person": str,
+            "camera": int,
+            "type": str,
+            "start_recording": int,
+            "start": int,
+            "end_recording": int,
+            "end": int,
+            "certain": bool,
+            "zone": str,
+            "attributes": str,
+            "note": str,
+        },
+        indexed=["camera"],
+    )
+    # These change every few seconds, so they stay out of the log. Signing off copies what counts.
+    db.create_table("watched", {**on_footage, "type": str, "speed": float}).create_index(["review"])
+    db.create_table("bookmarks", {"review": str, "time": int, "active": int, "saved_at": int}, pk="review")
+    db.create_table("undo_steps", {"id": int, "review": str, "entry": int, "undone": bool}, pk="id")

@@ -1,0 +1,182 @@
+"""Commands for systems' alerts."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from labelling.cli.terminal import (
+    in_study_zone,
+    json_option,
+    pairs,
+    print_rows,
+    read,
+    rejects_option,
+    study_argument,
+    table_options,
+    warn,
+)
+from labelling.errors import Refusal
+from labelling.names import counted, listed
+
+if TYPE_CHECKING:
+    from labelling.tables import ReadOptions
+
+system_option = click.option("--system", "name", metavar="NAME", help="Needed when the study has several.")
+
+
+@click.group()
+def alerts() -> None:
+    """Import and manage the alerts of the systems under test."""
+
+
+@alerts.command("import")
+@study_argument
+@click.argument("file", type=Path)
+@click.option("--system", "name", required=True, metavar="NAME")
+@click.option("--format", type=click.Choice(["csv"]), expose_value=False, help="csv also reads TSV and XLSX.")
+@click.option("--from", "start", metavar="TIME", help="The start of the period that the export covers.")
+@click.option("--to", "end", metavar="TIME", help="Its end.")
+@click.option("--cameras", metavar="NAME,...", multiple=True, help="The cameras that it covers, if not all.")
+@click.option("--dry-run", is_flag=True, help="Only show how the first rows are read.")
+@rejects_option
+@table_options
+def import_file(
+    path: Path,
+    file: Path,
+    name: str,
+    start: str | None,
+    end: str | None,
+    cameras: list[str],
+    dry_run: bool,
+    skip_bad_rows: bool,
+    reading: "ReadOptions",
+) -> None:
+    """Import a table of alerts. Importing twice adds nothing."""
+    from labelling.tables import ALERTS
+    from metrics.alerts.mapping import KINDS, name_map
+    from metrics.alerts.store import Coverage, import_alerts
+    from metrics.export import alert_records
+    from metrics.schema import open_as_manager
+
+    with open_as_manager(path) as study:
+        reading = in_study_zone(reading, study)
+        coverage = Coverage.from_text(start, end, ",".join(cameras), reading.zone)
+        table = read(file, ALERTS, reading, skip_bad_rows)
+        if dry_run:
+            print_rows(alert_records(table.rows.head(20), study.zone), False)
+            return
+        stored = import_alerts(study, name, table, reading, coverage)
+        click.echo(stored.summary())
+        for kind in KINDS:
+            if undecided := name_map(study, stored.system, kind).undecided:
+                warn([f"The study has no {kind} called {listed(undecided)}. Map it with 'alerts map'."])
+
+
+@alerts.command("list")
+@study_argument
+@system_option
+@json_option
+def list_alerts(path: Path, name: str | None, as_json: bool) -> None:
+    """List a system's alerts, under the study's names where they are mapped."""
+    from metrics.alerts.mapping import KINDS, in_our_names, name_map
+    from metrics.alerts.store import load_alerts
+    from metrics.export import alert_records
+    from metrics.schema import open_as_manager
+    from metrics.systems import find_system
+
+    with open_as_manager(path) as study:
+        system = find_system(study, name)
+        renamed, _ = in_our_names(
+            load_alerts(study, system), [name_map(study, system, kind) for kind in KINDS]
+        )
+        print_rows(alert_records(renamed.sort_values("start", kind="stable"), study.zone), as_json)
+
+
+@alerts.command("map")
+@study_argument
+@system_option
+@click.option("--camera", "cameras", metavar="THEIRS=OURS", multiple=True, callback=pairs)
+@click.option("--type", "types", metavar="THEIRS=OURS", multiple=True, callback=pairs)
+@json_option
+def map_them(
+    path: Path, name: str | None, cameras: dict[str, str], types: dict[str, str], as_json: bool
+) -> None:
+    """Map a system's names to the study's, and list them. THEIRS= alone sets a name's alerts aside."""
+    from metrics.alerts.mapping import KINDS, map_names, name_map
+    from metrics.schema import open_as_manager
+    from metrics.systems import find_system
+
+    with open_as_manager(path) as study:
+        system = find_system(study, name)
+        given = zip(KINDS, (cameras, types), strict=True)
+        map_names(
+            study,
+            system,
+            {kind: {theirs: ours or None for theirs, ours in each.items()} for kind, each in given},
+        )
+        rows = [
+            {
+                "kind": kind,
+                "theirs": each.name,
+                "alerts": each.alerts,
+                "ours": each.ours,
+                "set_aside": each.set_aside,
+            }
+            for kind in KINDS
+            for each in name_map(study, system, kind).theirs
+        ]
+    print_rows(rows, as_json)
+
+
+@alerts.command()
+@study_argument
+@click.argument("score", type=float, required=False)
+@system_option
+def threshold(path: Path, score: float | None, name: str | None) -> None:
+    """Record the score from which the system alerts in live use. With no SCORE, every alert counts."""
+    from metrics.schema import open_as_manager
+    from metrics.systems import find_system, set_live_threshold
+
+    with open_as_manager(path) as study:
+        set_live_threshold(study, find_system(study, name), score)
+
+
+@alerts.command()
+@study_argument
+@click.argument("file", type=Path)
+@system_option
+@table_options
+def outages(path: Path, file: Path, name: str | None, reading: "ReadOptions") -> None:
+    """Set the times when the system was down, from a table of camera, start and end."""
+    from labelling.tables import OUTAGES, read_table
+    from metrics.alerts.outages import set_outages
+    from metrics.schema import open_as_manager
+    from metrics.systems import find_system
+
+    with open_as_manager(path) as study:
+        system, table = find_system(study, name), read_table(file, OUTAGES, in_study_zone(reading, study))
+        set_outages(study, system, table)
+    click.echo(f"{system.name} has {counted(len(table.rows), 'outage')}.")
+
+
+@alerts.command()
+@study_argument
+@click.argument("file", type=Path)
+@system_option
+def withdraw(path: Path, file: Path, name: str | None) -> None:
+    """Take out the alerts that were imported from a file of this name."""
+    from metrics.alerts.store import list_imports, withdraw_import
+    from metrics.schema import open_as_manager
+    from metrics.systems import find_system
+
+    with open_as_manager(path) as study:
+        system = find_system(study, name)
+        imports = list_imports(study, system)
+        named = [each for each in imports if each.file == file.name]
+        if not named:
+            raise Refusal(
+                f"{system.name} has no import of {file.name}. It has {listed(each.file for each in imports)}."
+            )
+        withdraw_import(study, system, named[-1])
+    click.echo(f"Withdrew {counted(named[-1].rows, 'alert')}.")

@@ -1,0 +1,168 @@
+"""Commands for scoring and reporting."""
+
+import functools
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from labelling.cli.terminal import (
+    Command,
+    for_other_tables,
+    json_option,
+    print_json,
+    print_rows,
+    read,
+    rejects_option,
+    study_argument,
+    table_options,
+    warn,
+)
+from labelling.names import name_key
+from metrics.cli.alerts import system_option
+from metrics.scoring.rules import Rules
+
+if TYPE_CHECKING:
+    from labelling.tables import ReadOptions
+    from metrics.scoring import Evidence
+
+_RULES = {
+    "before": ("S", "How long before an event starts an alert may come."),
+    "after": ("S", "How long after it ends."),
+    "deadline": ("S", "How long after it starts an alert is late."),
+    "iou": ("X", "Match by overlap instead: the share of their union to exceed."),
+    "holdoff": ("S", "Ignore an alert this soon after the last."),
+    "threshold": ("T", "Drop alerts scored below this."),
+}
+
+
+def rule_options(command: Command, names: tuple[str, ...] = tuple(_RULES)) -> Command:
+    """The command gets those that the user gave as `changes`."""
+
+    @functools.wraps(command)
+    def with_changes(**arguments: Any) -> Any:
+        changes = {name: value for name in names if (value := arguments.pop(name)) is not None}
+        Rules(**changes)
+        return command(changes=changes, **arguments)
+
+    decorated: Command = with_changes
+    for name in reversed(names):
+        decorated = click.option(f"--{name}", type=float, metavar=_RULES[name][0], help=_RULES[name][1])(
+            decorated
+        )
+    return decorated
+
+
+@click.command()
+@click.argument("path", metavar="[STUDY]", type=Path, required=False)
+@system_option
+@click.option("--events", type=Path, metavar="FILE", help="With no study: the labelled events.")
+@click.option("--alerts", type=Path, metavar="FILE", help="With no study: the system's alerts.")
+@click.option("--reviewed", type=Path, metavar="FILE", help="With no study: the time that was reviewed.")
+@click.option("--outages", type=Path, metavar="FILE", help="With no study: when the system was down.")
+@click.option("--confirm-names", is_flag=True, help="Score tables that share no camera or no type.")
+@rule_options
+@click.option("--curve", is_flag=True, help="Also give the result at every threshold.")
+@json_option
+@rejects_option
+@table_options
+def score(
+    path: Path | None,
+    name: str | None,
+    confirm_names: bool,
+    changes: dict[str, float],
+    curve: bool,
+    as_json: bool,
+    skip_bad_rows: bool,
+    reading: "ReadOptions",
+    **files: Path | None,
+) -> None:
+    """Count missed events and false alarms, in a study or from three plain tables."""
+    from metrics import scoring
+    from metrics.cli.printing import print_evaluations, print_scorecard
+
+    if path is None:
+        evidence = _read_evidence(files, reading, skip_bad_rows)
+        if not confirm_names:
+            scoring.check_names(evidence)
+        scorecard = scoring.score(evidence, Rules(**changes))
+        warn(scoring.name_warnings(evidence))
+        print_json(scorecard.to_json(curve)) if as_json else print_scorecard(scorecard, curve)
+        return
+    if any(files.values()):
+        raise click.UsageError("Give a study or tables, not both.")
+
+    from metrics.evaluation import evaluate_all
+    from metrics.schema import open_as_manager
+    from metrics.systems import find_system
+
+    with open_as_manager(path) as study:
+        evaluations = evaluate_all(study, find_system(study, name).name if as_json else name, changes)
+    if as_json:
+        warn(evaluations[0].cautions)
+        print_json(evaluations[0].scorecard.to_json(curve))
+    else:
+        print_evaluations(evaluations, curve)
+
+
+def _read_evidence(files: dict[str, Path | None], reading: "ReadOptions", skip_bad_rows: bool) -> "Evidence":
+    from labelling.clocks import find_zone
+    from labelling.tables import ALERTS, EVENTS, OUTAGES, REVIEWED
+    from metrics.scoring import Evidence
+
+    if missing := [f"--{name}" for name in ("events", "alerts", "reviewed") if files[name] is None]:
+        raise click.UsageError(f"Give a study, or else the three tables. Missing: {', '.join(missing)}.")
+    tables = {
+        shape.name: read(
+            file, shape, reading if shape is ALERTS else for_other_tables(reading), skip_bad_rows
+        ).rows
+        for shape in (EVENTS, ALERTS, REVIEWED, OUTAGES)
+        if (file := files[shape.name])
+    }
+    zone = find_zone(reading.zone or "UTC")
+    return Evidence(tables["events"], tables["alerts"], tables["reviewed"], tables.get("outages"), zone)
+
+
+@click.command()
+@study_argument
+@click.option("--type", "type_name", metavar="NAME", help="By default, every type.")
+@functools.partial(rule_options, names=("before", "after", "deadline", "iou", "holdoff"))
+@click.option("--reset", is_flag=True, help="Start again from the standard's tolerances.")
+@json_option
+def rules(path: Path, type_name: str | None, changes: dict[str, float], reset: bool, as_json: bool) -> None:
+    """Show or change the study's matching rule for each event type."""
+    from labelling.standard import current_standard
+    from metrics.schema import open_as_manager
+    from metrics.study_rules import set_rules, standard_rules, study_rules
+
+    with open_as_manager(path) as study:
+        standard = current_standard(study)
+        before = standard_rules(standard) if reset else study_rules(study)
+        if changes or reset:
+            with study.transaction():
+                for each in [standard.require(type_name)] if type_name else standard.types:
+                    set_rules(study, each.name, replace(before[each.name], **changes))
+        rows = [
+            {"type": name, **{key: value for key, value in asdict(each).items() if key != "threshold"}}
+            for name, each in study_rules(study).items()
+            if type_name is None or name_key(name) == name_key(type_name)
+        ]
+    print_rows(rows, as_json)
+
+
+@click.command()
+@study_argument
+@click.option("--out", required=True, type=Path, metavar="FOLDER")
+@click.option("--system", "name", metavar="NAME", help="By default, every system.")
+@rule_options
+def report(path: Path, out: Path, name: str | None, changes: dict[str, float]) -> None:
+    """Write the report, with a CSV row for each event and each alert."""
+    from metrics.evaluation import evaluate_all
+    from metrics.report.folder import write_report
+    from metrics.schema import open_as_manager
+
+    with open_as_manager(path) as study:
+        evaluations = evaluate_all(study, name, changes, extras=True)
+        click.echo(write_report(study, evaluations, out))
+    warn(f"{each.system.name}: {caution}" for each in evaluations for caution in each.cautions)

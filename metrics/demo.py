@@ -1,0 +1,62 @@
+"""The demo study, which goes in through the same importers as anyone's."""
+
+from pathlib import Path
+
+from labelling.cameras import find_camera
+from labelling.clocks import from_datetime
+from labelling.errors import Progress, Refusal
+from labelling.folders import data_folder
+from labelling.footage.intake import IntakeOptions, accept, probe_files, propose
+from labelling.reviews.imports import import_labels
+from labelling.reviews.tasks import assign_task
+from labelling.standard import Standard, save_standard, starter_standard
+from labelling.study import SUFFIX, Study, new_id
+from labelling.tables import ALERTS, EVENTS, REVIEWED, ReadOptions, read_table
+from metrics.alerts.mapping import map_names
+from metrics.alerts.store import Coverage, import_alerts
+from metrics.schema import open_as_manager
+from metrics.systems import set_live_threshold
+from resources.demo import DemoFiles, make_demo_files
+
+
+def default_folder() -> Path:
+    return data_folder() / "demo"
+
+
+def ensure_demo(folder: Path, progress: Progress) -> Path:
+    """The demo study in this folder. One that is there already is kept, with whatever was labelled in it."""
+    path = folder / f"demo{SUFFIX}"
+    if path.exists():
+        with Study(path) as study:
+            if not study.synthetic:
+                raise Refusal(f"{path} is a real study, not the demo. Choose another folder.")
+        return path
+    files = make_demo_files(folder / "demo-files", progress)
+    # Built under another name, so that a demo that was interrupted is never taken for a finished one.
+    draft = folder / f".{new_id()}{SUFFIX}"
+    try:
+        Study.create(draft, files.zone, name="Demo depot", synthetic=True).close()
+        with open_as_manager(draft) as study:
+            _fill(study, files)
+        draft.rename(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    return path
+
+
+def _fill(study: Study, files: DemoFiles) -> None:
+    accept(study, propose(study, probe_files([files.footage]), IntakeOptions()))
+    save_standard(
+        study, Standard(types=starter_standard("intrusion").types + starter_standard("loitering").types)
+    )
+    import_labels(
+        study, read_table(files.labels, EVENTS), read_table(files.reviewed, REVIEWED), "Demo script"
+    )
+    for camera, start, end in files.open_tasks:
+        assign_task(study, find_camera(study, camera), from_datetime(start), from_datetime(end))
+    for each in files.systems:
+        system = import_alerts(
+            study, each.name, read_table(each.alerts, ALERTS), ReadOptions(), Coverage()
+        ).system
+        map_names(study, system, {"camera": each.cameras, "type": each.types})
+        set_live_threshold(study, system, each.threshold)

@@ -1,0 +1,86 @@
+"""The events and alerts behind a figure, as rows that can be listed and watched."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import overload
+
+import numpy as np
+import pandas as pd
+
+from labelling.clocks import SECOND, show_duration
+from metrics import wording
+from metrics.scoring import AlertOutcome, EventOutcome, Scorecard
+
+_RUN_UP = 2 * SECOND
+_RUN_OUT = 5 * SECOND
+
+LISTS: dict[str, tuple[str, str | None]] = {
+    "Missed": ("events", EventOutcome.MISSED),
+    "False alarms": ("alerts", AlertOutcome.FALSE_ALARM),
+    "Detected": ("events", EventOutcome.DETECTED),
+    "All events": ("events", None),
+    "All alerts": ("alerts", None),
+}
+
+
+@dataclass(frozen=True)
+class Finding:
+    table: str
+    position: int
+    camera: str
+    start: int
+    end: int
+    what: str
+
+    @property
+    def to_watch(self) -> tuple[int, int]:
+        """An alert comes after its cause, so it gets a longer run-up."""
+        if self.table == "alerts":
+            return max(self.start - 2 * _RUN_UP, 0), self.start + _RUN_OUT
+        return max(self.start - _RUN_UP, 0), self.end + _RUN_OUT
+
+
+class Findings(Sequence[Finding]):
+    """One of `LISTS` for one type, in order of time. Rows are worded as they are asked for."""
+
+    def __init__(self, scorecard: Scorecard, type_name: str, listing: str, camera: str | None = None) -> None:
+        self._table, outcome = LISTS[listing]
+        self._rows = rows = getattr(scorecard, self._table)
+        wanted = rows["type"] == type_name
+        for column, value in (("outcome", outcome), ("camera", camera)):
+            if value is not None:
+                wanted &= rows[column] == value
+        positions = np.flatnonzero(wanted)
+        self._positions = positions[np.argsort(rows["start"].to_numpy()[positions], kind="stable")]
+
+    def __len__(self) -> int:
+        return len(self._positions)
+
+    @overload
+    def __getitem__(self, place: int) -> Finding: ...
+    @overload
+    def __getitem__(self, place: slice) -> list[Finding]: ...
+    def __getitem__(self, place: int | slice) -> Finding | list[Finding]:
+        if isinstance(place, slice):
+            return [self[each] for each in range(len(self))[place]]
+        return finding(self._rows, self._table, int(self._positions[place]))
+
+
+def finding(rows: pd.DataFrame, table: str, position: int) -> Finding:
+    row = rows.iloc[position]
+    if table == "alerts":
+        what = ", score ".join(filter(None, [row["outcome"], wording.score(row["score"])]))
+    elif row["outcome"] == EventOutcome.MISSED:
+        what = f"missed: {row['reason']}"
+    elif row["outcome"] == EventOutcome.DETECTED:
+        delay = show_duration(abs(row["delay"]))
+        what = f"detected after {delay}" if row["delay"] >= 0 else f"detected {delay} early"
+    else:
+        what = row["outcome"]
+    return Finding(table, position, row["camera"], int(row["start"]), int(row["end"]), what)
+
+
+def on_camera(scorecard: Scorecard, table: str, type_name: str, camera: str) -> pd.DataFrame:
+    """One camera's events or alerts of one type, indexed by their position."""
+    rows: pd.DataFrame = getattr(scorecard, table).reset_index(drop=True)
+    return rows[(rows["type"] == type_name) & (rows["camera"] == camera)]

@@ -1,0 +1,52 @@
+"""The tables that only the manager may read. docs/study-file.md describes each column."""
+
+from pathlib import Path
+
+from sqlite_utils import Database, Migrations
+
+from labelling.study import Study, history_table
+
+MIGRATIONS = Migrations("metrics")
+
+
+def open_as_manager(path: Path, person: str | None = None) -> Study:
+    return Study(path, person, [MIGRATIONS])
+
+
+@MIGRATIONS()
+def first_tables(db: Database) -> None:
+    history_table(db, "systems", {"id": int, "name": str, "threshold": float})
+    history_table(
+        db,
+        "imports",
+        {
+            "id": int,
+            "system": int,
+            "file": str,
+            "digest": str,
+            "options": str,
+            "covers_from": int,
+            "covers_to": int,
+            "covers_cameras": str,
+            "rows": int,
+            "rejected": int,
+            "first_alert": int,
+            "rows_digest": str,
+            "extra_columns": str,
+            "source": bytes,
+        },
+    )
+    # There may be millions of alerts, so each holds a number in place of its camera and type.
+    db.create_table(
+        "alert_names", {"id": int, "import": int, "camera": str, "type": str, "alerts": int}, pk="id"
+    )
+    db.create_table(
+        "alerts",
+        {"id": int, "names": int, "row": int, "start": int, "end": int, "score": float, "extra": str},
+        pk="id",
+    )
+    history_table(
+        db, "mappings", {"id": str, "system": int, "kind": str, "theirs": str, "camera": int, "type": str}
+    )
+    history_table(db, "outages", {"id": int, "system": int, "camera": int, "start": int, "end": int})
+    history_table(db, "rules", {"id": str, "body": str})

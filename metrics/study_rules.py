@@ -1,0 +1,30 @@
+"""The matching rule that a study has for each event type."""
+
+import json
+from dataclasses import asdict, replace
+
+from labelling.standard import Standard, current_standard
+from labelling.study import Study
+from metrics.scoring.rules import Rules
+
+
+def standard_rules(standard: Standard) -> dict[str, Rules]:
+    return {each.name: Rules(**each.tolerance.model_dump()) for each in standard.types}
+
+
+def study_rules(study: Study) -> dict[str, Rules]:
+    """By type: the manager's rule, or else the standard's. The threshold belongs to a system."""
+    standard = current_standard(study)
+    rules = standard_rules(standard)
+    # In the order that they were set, as a renamed type may have one under each name.
+    for row in study.rows("SELECT * FROM rules_history WHERE superseded IS NULL ORDER BY added"):
+        if event_type := standard.find(row["id"]):
+            rules[event_type.name] = Rules(**json.loads(row["body"]))
+    return rules
+
+
+def set_rules(study: Study, type_name: str, rules: Rules) -> None:
+    event_type = current_standard(study).require(type_name)
+    body = asdict(replace(rules, threshold=None))
+    with study.edit("set matching rule", type=event_type.name, **body) as edit:
+        edit.put("rules", {"id": event_type.name, "body": json.dumps(body)})

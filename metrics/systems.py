@@ -1,0 +1,60 @@
+"""The systems under test."""
+
+import math
+from dataclasses import dataclass
+
+from labelling.errors import Refusal
+from labelling.names import listed, name_key
+from labelling.study import Edit, Study
+
+
+@dataclass(frozen=True)
+class System:
+    id: int
+    name: str
+    threshold: float | None = None
+    """The score from which it raises an alert in live use. None if every exported alert was raised."""
+
+
+def list_systems(study: Study) -> list[System]:
+    return [System(**row) for row in study.rows("SELECT * FROM systems ORDER BY id")]
+
+
+def choose_systems(study: Study, name: str | None) -> list[System]:
+    """The one of that name, or with no name all of them."""
+    systems = list_systems(study)
+    if not systems:
+        raise Refusal("The study has no alerts yet. Import a system's alerts first.")
+    chosen = [system for system in systems if name is None or name_key(system.name) == name_key(name)]
+    if not chosen:
+        raise Refusal(
+            f"The study has no system called '{name}'. It has {listed(each.name for each in systems)}."
+        )
+    return chosen
+
+
+def find_system(study: Study, name: str | None) -> System:
+    chosen = choose_systems(study, name)
+    if len(chosen) > 1:
+        raise Refusal(
+            f"The study has the systems {listed(each.name for each in chosen)}. Name one (--system)."
+        )
+    return chosen[0]
+
+
+def ensure_system(study: Study, edit: Edit, name: str) -> System:
+    if not name.strip():
+        raise Refusal("Give the system a name.")
+    for system in list_systems(study):
+        if name_key(system.name) == name_key(name):
+            return system
+    system = System(edit.next_id("systems"), name.strip())
+    edit.put("systems", vars(system))
+    return system
+
+
+def set_live_threshold(study: Study, system: System, threshold: float | None) -> None:
+    if threshold is not None and not math.isfinite(threshold):
+        raise Refusal("A threshold must be a number.")
+    with study.edit("set live threshold", system=system.name, threshold=threshold) as edit:
+        edit.change("systems", system.id, threshold=threshold)

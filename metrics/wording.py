@@ -1,0 +1,111 @@
+"""Figures in words. The window, the terminal and the report all take them from here, and so agree."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from labelling.clocks import HOUR, show_duration
+from labelling.names import counted
+from metrics.scoring import Estimate, Tally
+
+SCOPE = (
+    "Exploratory: this footage only. It was not sampled by a plan, so the figures say nothing of other time."
+)
+NOT_MEASURABLE = "not measurable"
+
+
+def percent(share: float) -> str:
+    """Never rounded to a flattering 100% or 0%."""
+    if 0 < share < 0.0005 or 0.9995 <= share < 1:
+        return "<0.1%" if share < 0.5 else ">99.9%"
+    return f"{share:.1%}" if 0 < share < 0.01 or 0.99 < share < 1 else f"{share:.0%}"
+
+
+def number(value: float) -> str:
+    """Two or three figures, with no exponent. NaN, which tables use for no value, is a dash."""
+    if math.isnan(value):
+        return "–"
+    decimals = 0 if value == 0 or abs(value) >= 99.95 else max(1, 1 - math.floor(math.log10(abs(value))))
+    return f"{value:,.{decimals}f}"
+
+
+def hours(count: float) -> str:
+    return show_duration(count * HOUR)
+
+
+def score(value: float) -> str:
+    return "" if math.isnan(value) else f"{value:.4g}"
+
+
+def figure(estimate: Estimate, show: Callable[[float], str]) -> str:
+    return NOT_MEASURABLE if estimate.value is None else show(estimate.value)
+
+
+def interval(estimate: Estimate, show: Callable[[float], str]) -> str:
+    return " to ".join(map(show, estimate.interval or ()))
+
+
+@dataclass(frozen=True)
+class Headline:
+    caption: str
+    figure: str
+    detail: str
+
+
+def headlines(tally: Tally) -> tuple[Headline, Headline, Headline, Headline]:
+    """Missed events, false alarms, recall and precision."""
+
+    def estimated(
+        caption: str, estimate: Estimate, show: Callable[[float], str], counts: str, lack: str
+    ) -> Headline:
+        detail = lack if estimate.value is None else f"{counts}; 95% interval {interval(estimate, show)}"
+        return Headline(caption, figure(estimate, show), detail)
+
+    no_events = "no event in the reviewed time"
+    uncertain = f"; {tally.uncertain_events:,} more uncertain" if tally.uncertain_events else ""
+    missed = f"{tally.detected:,} detected{uncertain}" if tally.events else no_events + uncertain
+    false = f"{tally.false_alarms:,} in {show_duration(tally.up_time)}"
+    return (
+        Headline("Missed events", f"{tally.missed:,} of {tally.events:,}", missed),
+        estimated(
+            "False alarms a camera-day", tally.false_alarms_per_camera_day, number, false, "no reviewed time"
+        ),
+        estimated("Recall", tally.recall, percent, f"{tally.detected:,} of {tally.events:,}", no_events),
+        estimated(
+            "Precision",
+            tally.precision,
+            percent,
+            f"{tally.detected:,} of {tally.detected + tally.false_alarms:,}",
+            "no detection and no false alarm",
+        ),
+    )
+
+
+def rests_on(tally: Tally) -> str:
+    down = tally.reviewed_time - tally.up_time
+    return f"{show_duration(tally.reviewed_time)} of footage reviewed" + (
+        f", of which the system was down for {show_duration(down)}" if down else ""
+    )
+
+
+def alert_flow(tally: Tally) -> list[tuple[str, int]]:
+    """What became of the alerts. The counts add up to `tally.alerts`."""
+    return [
+        ("Detections", tally.detected),
+        ("False alarms", tally.false_alarms),
+        ("Repeats", tally.repeats),
+        ("Late", tally.late_alerts),
+        ("On uncertain events", tally.uncertain_alerts),
+        ("Outside reviewed time", tally.unreviewed_alerts),
+        ("Held off", tally.held_off),
+        ("Below the threshold", tally.below_threshold),
+    ]
+
+
+def other_outcomes(tally: Tally) -> str:
+    """The alerts that are neither a detection nor a false alarm."""
+    others = [(name, count) for name, count in alert_flow(tally)[2:] if count]
+    if not others:
+        return ""
+    listing = ", ".join(f"{name.lower()} {count:,}" for name, count in others)
+    return f"{counted(sum(count for _, count in others), 'other alert')}: {listing}."
