@@ -70,7 +70,6 @@ class Rows(QTableView):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 12)
         self.horizontalHeader().setHighlightSections(False)
-        self.horizontalHeader().setStretchLastSection(True)
         self.horizontalHeader().setResizeContentsPrecision(40)
         self.selectionModel().currentRowChanged.connect(self._choose)
         self.activated.connect(lambda index: self.opened.emit(self.items[index.row()]))
@@ -95,6 +94,8 @@ class Rows(QTableView):
         self._model.items, self._model.columns = items, [*columns, *filler]
         self._model.endResetModel()
         self.ensurePolished()
+        self.horizontalHeader().setStretchLastSection(False)
         self.resizeColumnsToContents()
         for position in range(len(columns)):
             self.setColumnWidth(position, min(self.columnWidth(position) + 8, _WIDEST_COLUMN))
+        self.horizontalHeader().setStretchLastSection(True)

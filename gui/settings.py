@@ -34,7 +34,7 @@ def note_recent(study: Path) -> None:
 def restore_geometry(window: QWidget, key: str) -> None:
     if not window.restoreGeometry(QByteArray.fromHex(recall(f"geometry/{key}").encode())):
         room = window.screen().availableSize()
-        window.resize(min(1440, room.width()), min(900, room.height() - 40))
+        window.resize(min(1440, room.width() - 8), min(900, room.height() - 40))
 
 
 def save_geometry(window: QWidget, key: str) -> None:

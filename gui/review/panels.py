@@ -38,6 +38,11 @@ def type_rules(event_type: EventType) -> QLayout:
     return layout
 
 
+def _describe_task(task: Task, zone: ZoneInfo) -> str:
+    title = f"{task.blind_name} · {show_duration(task.end - task.start)}"
+    return f"{title}\n{show_time(task.start, zone)}" if task.start else title
+
+
 class QueuePanel(QFrame):
     chosen = Signal(int)
 
@@ -57,9 +62,7 @@ class QueuePanel(QFrame):
         to_do = qtawesome.icon("mdi6.circle-outline", color=DARK.muted, color_selected=DARK.accent)
         self._list.clear()
         for task in tasks:
-            QListWidgetItem(
-                done if task.signed_by else to_do, f"{task.blind_name}\n{task.when(zone)}", self._list
-            )
+            QListWidgetItem(done if task.signed_by else to_do, _describe_task(task, zone), self._list)
         self._list.setCurrentRow(current)
         signed = sum(bool(task.signed_by) for task in tasks)
         self._count.setText(f"{signed:,} of {len(tasks):,} signed off")

@@ -31,7 +31,7 @@ class Prompt(QFrame):
         self.hide()
 
     def ask(self, fields: Sequence[Field], answered: Callable[[list[str]], object]) -> None:
-        empty_out(self._row)
+        self.dismiss()
         self._answered = answered
         self._inputs = [self._input(each) for each in fields]
         for each, editor in zip(fields, self._inputs, strict=True):
@@ -55,6 +55,10 @@ class Prompt(QFrame):
 
     def dismiss(self) -> None:
         self._answered = None
+        for each in self._inputs:
+            each.clearFocus()
+        self._inputs = []
+        empty_out(self._row)
         self.hide()
         self.active_changed.emit(False)
 

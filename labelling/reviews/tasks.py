@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from zoneinfo import ZoneInfo
 
 from labelling.cameras import Camera, check_clock, list_cameras
-from labelling.clocks import MINUTE, SECOND, from_seconds, has_clock, local_days, show_duration, show_time
+from labelling.clocks import MINUTE, SECOND, from_seconds, has_clock, local_days
 from labelling.errors import Refusal
 from labelling.footage.catalogue import all_recordings, load_reel
 from labelling.footage.reel import Reel
@@ -50,11 +49,6 @@ class Task:
     def blind_name(self) -> str:
         """A clip is named after its file, and a file called `fall_07` gives the answer away."""
         return self.camera.name if self.camera.has_clock else f"Clip {self.id}"
-
-    def when(self, zone: ZoneInfo) -> str:
-        length = show_duration(self.end - self.start)
-        whole_clip = not self.camera.has_clock and self.start == 0
-        return length if whole_clip else f"{show_time(self.start, zone)} · {length}"
 
 
 def list_tasks(study: Study) -> list[Task]:

@@ -190,7 +190,7 @@ def load_alerts(study: Study, system: System, *, extras: bool = False) -> pd.Dat
     )
     if extras and imports:
         kept = pd.concat([_read_extras(study, each) for each in imports], ignore_index=True).fillna("")
-        alerts = alerts.join(kept, rsuffix=" (theirs)")
+        alerts = alerts.join(kept.rename(columns={name: f"{name} (imported)" for name in alerts}))
     return _once_each(alerts, source) if len(imports) > 1 else alerts
 
 

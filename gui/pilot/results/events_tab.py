@@ -60,7 +60,7 @@ class EventsTab(Tab):
             "Z": player.cycle_zoom,
             "B": player.cycle_brightness,
         }.items():
-            shortcut = QShortcut(self.rows, key=QKeySequence(key), context=Qt.ShortcutContext.WidgetShortcut)
+            shortcut = QShortcut(QKeySequence(key), self.rows, context=Qt.ShortcutContext.WidgetShortcut)
             shortcut.activated.connect(action)
         halves = QSplitter(childrenCollapsible=False, handleWidth=12)
         halves.addWidget(frame(column(row(self._listing, self._camera), self.rows)))
