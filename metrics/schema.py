@@ -49,4 +49,9 @@ def first_tables(db: Database) -> None:
         db, "mappings", {"id": str, "system": int, "kind": str, "theirs": str, "camera": int, "type": str}
     )
     history_table(db, "outages", {"id": int, "system": int, "camera": int, "start": int, "end": int})
+    history_table(
+        db,
+        "measures",
+        {"id": int, "kind": str, "name": str, "file": str, "digest": str, "options": str, "source": bytes},
+    )
     history_table(db, "rules", {"id": str, "body": str})

@@ -42,6 +42,7 @@ GROUPS = {
         Action("uncertain", "Uncertain, or certain again", "U"),
         Action("attributes", "Type, attributes and zone", "A"),
         Action("note", "Note", "N"),
+        Action("count", "Count what is in this frame", "C"),
         Action("remove", "Remove the label", "Del"),
         Action("unviewable", "Start or end unviewable time", "X"),
         Action("undo", "Undo", "Ctrl+Z", repeats=True),

@@ -46,4 +46,5 @@ def labels_lane(review: Review, playhead: int) -> Lane:
         hollow=[not label.certain for label in labels],
         editable=not review.signed,
     )
-    return Lane("labels", [marks])
+    counted = [count.time for count in review.counts]
+    return Lane("labels", [marks, Marks(counted, counted, DARK.text, [count.id for count in review.counts])])

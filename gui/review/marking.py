@@ -156,6 +156,17 @@ class Marking(QObject):
         self._player.seek(label.start)
         self.select(label)
 
+    def go_to_mark(self, key: str) -> None:
+        if key in self.review.labels:
+            self.go_to(self.review.labels[key])
+        for count in self.review.counts:
+            if count.id == key:
+                self._player.pause()
+                self._player.seek(count.time)
+                self.said.emit(
+                    f"{count.value:,} {count.what}. Press {self._bindings.hint('count')} to change it.", ""
+                )
+
     def go_to_neighbour(self, direction: Literal[-1, 1]) -> None:
         labels = self.review.labels_in_task()[::direction]
         here = self._player.time

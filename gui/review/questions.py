@@ -1,8 +1,13 @@
 """What the prompt asks, and what is done with the answers."""
 
+import re
+
+from gui import settings
 from gui.review.keys import TYPE_KEYS, Bindings
 from gui.review.marking import Marking
 from gui.review.prompt import Field, Prompt
+from labelling.errors import Refusal
+from labelling.footage.shown import Frame
 from labelling.names import listed, name_key
 from labelling.reviews.labels import Label
 
@@ -40,6 +45,28 @@ class Questions:
             )
 
         self._marking.edit_selected(ask)
+
+    def count(self) -> None:
+        self._marking.pause()
+        self._marking.in_turn(self._ask_count)
+
+    def _ask_count(self, frame: Frame) -> None:
+        review = self._marking.review
+        here = next((each for each in review.counts if each.time == frame.time), None)
+        what = here.what if here else settings.recall("counting", "people")
+
+        def keep(typed: str, what: str) -> None:
+            if not re.fullmatch(r"[0-9]{0,9}", typed) or not what:
+                raise Refusal("A count is a whole number of something, such as 12 people.")
+            review.set_count(frame.time, what, int(typed) if typed else None)
+            settings.remember("counting", what)
+            self._marking.changed.emit()
+            self._marking.said.emit(
+                f"Counted {typed} {what}." if typed else "There is no count here.", "good"
+            )
+
+        fields = [Field("How many", str(here.value) if here else ""), Field("Of what", what)]
+        self._prompt.ask(fields, lambda answers: self._marking.in_turn(lambda _: keep(*answers)))
 
     def attributes(self) -> None:
         self._marking.edit_selected(self._ask_attributes)

@@ -85,7 +85,7 @@ class ReviewWindow(QMainWindow):
         self.player.damaged.connect(lambda start, end: self.review.watched.note_damage(start, end))
         self.player.speed_changed.connect(self._set_pace)
         self.timeline.seek_requested.connect(self.player.seek)
-        self.timeline.mark_clicked.connect(lambda key: self.marking.go_to(self.review.labels[key]))
+        self.timeline.mark_clicked.connect(lambda key: self.marking.go_to_mark(key))
         self.timeline.edge_dragged.connect(lambda key, edge, at: self.marking.drag_edge(key, edge, at))
 
     def _commands(self) -> dict[str, Callable[[], object]]:
@@ -111,6 +111,7 @@ class ReviewWindow(QMainWindow):
             "uncertain": lambda: self.marking.toggle_uncertain(),
             "attributes": lambda: self._questions.attributes(),
             "note": lambda: self._questions.note(),
+            "count": lambda: self._questions.count(),
             "remove": lambda: self.marking.remove(),
             "unviewable": lambda: self.marking.mark_unviewable(),
             "undo": lambda: self.marking.turn_history("undo"),

@@ -43,7 +43,8 @@ def remove_recordings(study: Study, camera: Camera, recordings: Sequence[Recordi
     with study.edit("remove footage", camera=camera.name) as edit:
         in_use = study.rows(
             """SELECT start_recording AS id FROM labels UNION SELECT end_recording FROM labels
-            UNION SELECT recording FROM reviewed UNION SELECT recording FROM unviewable"""
+            UNION SELECT recording FROM reviewed UNION SELECT recording FROM unviewable
+            UNION SELECT recording FROM counts"""
         )
         used = {row["id"] for row in in_use}
         for recording in recordings:

@@ -11,6 +11,7 @@ from labelling.errors import Refusal
 from labelling.footage.catalogue import load_reel
 from labelling.names import name_key
 from labelling.reviews.anchors import anchored_rows, spans_on_timeline
+from labelling.reviews.counts import Count, load_counts
 from labelling.reviews.labels import Label, load_labels
 from labelling.reviews.tasks import Kind, Task
 from labelling.reviews.watched import Watched
@@ -18,7 +19,7 @@ from labelling.spans import Spans
 from labelling.standard import EventType, current_standard, standard_version
 from labelling.study import Edit, Study, new_id
 
-_UNDOABLE = ("labels", "unviewable")
+_UNDOABLE = ("labels", "counts", "unviewable")
 
 
 class Review:
@@ -46,6 +47,8 @@ class Review:
         on_camera = load_labels(self.study, self.standard, self.task.camera.id)
         me = name_key(self.study.person)
         self.labels = {label.id: label for label in on_camera if name_key(label.person) == me}
+        counts = load_counts(self.study, self.task.camera.id)
+        self.counts = [count for count in counts if name_key(count.person) == me]
         self._load_unviewable()
 
     def _load_unviewable(self) -> None:
@@ -100,6 +103,16 @@ class Review:
         with self._step("remove label") as edit:
             edit.remove("labels", [label.id])
         del self.labels[label.id]
+
+    def set_count(self, time: int, what: str, value: int | None) -> None:
+        """Record how many are in this frame, in place of any earlier count of them there. None removes it."""
+        same = [each for each in self.counts if each.time == time and name_key(each.what) == name_key(what)]
+        with self._step("count") as edit:
+            edit.remove("counts", (each.id for each in same))
+            if value is not None:
+                count = Count(self.id, self.study.person, self.task.camera.id, time, what, value)
+                edit.put("counts", count.to_row(self.reel))
+        self._load()
 
     def set_unviewable(self, spans: Spans) -> None:
         with self._step("mark unviewable") as edit:

@@ -16,6 +16,7 @@ _RECORDS = (
     "reviewed",
     "unviewable",
     "labels",
+    "counts",
 )
 _WORK_IN_PROGRESS = ("watched", "bookmarks", "undo_steps")
 REVIEWER_TABLES = frozenset({*_RECORDS, *(f"{name}_history" for name in _RECORDS), *_WORK_IN_PROGRESS})
@@ -78,6 +79,20 @@ def first_tables(db: Database) -> None:
             "note": str,
         },
         indexed=["camera"],
+    )
+    history_table(
+        db,
+        "counts",
+        {
+            "id": str,
+            "review": str,
+            "person": str,
+            "camera": int,
+            "recording": int,
+            "time": int,
+            "what": str,
+            "value": int,
+        },
     )
     # These change every few seconds, so they stay out of the log. Signing off copies what counts.
     db.create_table("watched", {**on_footage, "type": str, "speed": float}).create_index(["review"])

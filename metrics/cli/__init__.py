@@ -1,6 +1,7 @@
 """The manager's commands. Each imports what it needs when it runs, so that `--help` is quick."""
 
+from metrics.cli import analysis, measures
 from metrics.cli.alerts import alerts
 from metrics.cli.results import report, rules, score
 
-COMMANDS = [alerts, rules, score, report]
+COMMANDS = [alerts, rules, score, report, *analysis.COMMANDS, *measures.COMMANDS]

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from gui.review.window import ReviewWindow
 from labelling.cameras import find_camera
+from labelling.reviews.counts import load_counts
 from labelling.reviews.labels import load_labels
 from labelling.reviews.reference import build_reference
 from labelling.reviews.tasks import assign_task, queue_free_reviews
@@ -104,6 +105,18 @@ def test_overlapping_events_of_one_type_and_a_type_by_name(study, open_window, k
     QTest.keyClicks(QApplication.focusWidget(), "loit")
     keys(window, "Return")
     assert frames(study) == [("fall", 0, 3), ("fall", 1, 2), ("loitering", 3, None)]
+
+
+def test_a_count_is_tied_to_its_frame_and_can_be_undone(study, open_window, keys):
+    window = open_window()
+    keys(window, ".", "C")
+    QTest.keyClicks(QApplication.focusWidget(), "12")
+    keys(window, "Return")
+    assert [(each.time, each.value, each.what) for each in load_counts(study)] == [
+        (NOON + FRAME, 12, "people")
+    ]
+    keys(window, "Ctrl+Z")
+    assert load_counts(study) == []
 
 
 def test_reopening_returns_to_the_same_frame(open_window, keys):
