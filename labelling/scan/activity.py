@@ -1,0 +1,49 @@
+"""How much a scene changes, and where it is black or frozen."""
+
+import numpy as np
+from av.video.reformatter import VideoReformatter
+from numpy.typing import NDArray
+
+from labelling.clocks import SECOND
+from labelling.footage.picture import Picture
+from labelling.spans import Spans
+
+ACTIVITY_GAP = SECOND // 5
+
+_CELLS = 320, 180
+_CHANGED = 10
+"""Grey levels. Averaged over a cell, the noise of a camera at night stays below this."""
+_BLACK = 20
+_SHORTEST_FREEZE = 10 * SECOND
+
+
+class Meter:
+    """Is shown a piece's pictures in order, and compares each with the one before."""
+
+    def __init__(self, start: int, end: int) -> None:
+        self._start, self._end = start, end
+        self.levels = np.zeros(-((start - end) // SECOND), np.float32)
+        self._scaler = VideoReformatter()
+        self._last: tuple[int, NDArray[np.int16]] | None = None
+        self._dark: list[tuple[int, int]] = []
+        self._same: list[tuple[int, int]] = []
+
+    def add(self, picture: Picture, time: int) -> None:
+        grey = self._scaler.reformat(picture.yuv, *_CELLS, "gray", interpolation="AREA", threads=1)
+        cells = grey.to_ndarray().astype(np.int16)
+        if self._last:
+            then, before = self._last
+            change = np.abs(cells - before)
+            second = min((time - self._start) // SECOND, len(self.levels) - 1)
+            self.levels[second] = max(self.levels[second], np.count_nonzero(change > _CHANGED) / cells.size)
+            if np.count_nonzero(before > _BLACK) < cells.size / 50:
+                self._dark.append((then, time))
+            elif not change.any():
+                self._same.append((then, time))
+        self._last = time, cells
+
+    def black(self) -> Spans:
+        return Spans(self._dark)
+
+    def frozen(self) -> Spans:
+        return Spans((start, end) for start, end in Spans(self._same) if end - start >= _SHORTEST_FREEZE)

@@ -1,0 +1,132 @@
+"""Scanning one piece of a recording: a single decode gives its preview, its activity and its flags."""
+
+import io
+from collections.abc import Iterator
+from contextlib import closing
+from fractions import Fraction
+
+import av
+import numpy as np
+from av.video.reformatter import VideoReformatter
+
+from labelling.clocks import SECOND
+from labelling.footage.clip import Clip
+from labelling.footage.index import Index
+from labelling.footage.picture import Picture
+from labelling.footage.reader import Reader
+from labelling.footage.reel import Recording
+from labelling.scan.activity import ACTIVITY_GAP, Meter
+from labelling.scan.previews import (
+    PREVIEW_GAP,
+    PREVIEW_SIZE,
+    piece_numbers,
+    piece_span,
+    preview_at,
+    store,
+)
+from labelling.spans import Spans
+
+_TICK = Fraction(1, SECOND)
+_ENCODING = {"preset": "superfast", "crf": "23", "x264-params": "keyint=8:scenecut=0:bframes=0:threads=1"}
+
+
+def scan_recording(recording: Recording) -> None:
+    """Scan whatever of it is not in the cache yet, here and now."""
+    for number in piece_numbers(0, recording.length):
+        if not preview_at(recording, piece_span(recording, number)[0]):
+            store(recording, scan_piece(recording, number))
+
+
+def scan_piece(recording: Recording, number: int) -> dict[str, bytes]:
+    """The piece's files by name, for `store`. It may run on any computer that sees the footage."""
+    clip = Clip(recording)
+    clip.prepare()
+    if clip.refusal:
+        raise clip.refusal
+    index = clip.index
+    start, end = piece_span(recording, number)
+    frames = range(index.frame_at(start), index.frame_at(end) + 1)
+    known = -1
+    # Damage that only decoding finds changes which frames are wanted, so the piece is then begun again.
+    while known != (known := int(index.damaged[frames.start : frames.stop].sum())):
+        shown, measured = _spaced(index, frames, PREVIEW_GAP), _spaced(index, frames, ACTIVITY_GAP)
+        meter = Meter(start, end)
+        with closing(_Writer()) as writer, closing(Reader(recording.path, index)) as reader:
+            for frame, picture in _pictures(reader, index, shown | measured):
+                if frame in shown:
+                    writer.add(picture, int(index.times[frame]))
+                if frame in measured:
+                    meter.add(picture, int(index.times[frame]))
+    kept = np.array(sorted(shown), dtype=np.int64)
+    lost = frames.start + np.flatnonzero(index.damaged[frames.start : frames.stop])
+    damaged = Spans.from_arrays(index.times[lost], index.times[lost + 1])
+    table = io.BytesIO()
+    np.savez(
+        table,
+        times=index.times[kept],
+        ends=index.times[kept + 1],
+        activity=meter.levels,
+        damaged=[damaged.starts, damaged.ends],
+        black=[(black := meter.black() - damaged).starts, black.ends],
+        frozen=[(frozen := meter.frozen() - damaged).starts, frozen.ends],
+    )
+    video = {f"{number}.mp4": writer.file.getvalue()} if len(kept) else {}
+    return video | {f"{number}.npz": table.getvalue()}
+
+
+def _spaced(index: Index, frames: range, gap: int) -> set[int]:
+    """The fewest frames that are no further apart than `gap`, with both ends of every sound run."""
+    sound = frames.start + np.flatnonzero(~index.damaged[frames.start : frames.stop])
+    chosen = set()
+    for first, stop in Spans.from_arrays(sound, sound + 1):
+        frame = first
+        while frame < stop - 1:
+            chosen.add(frame)
+            frame = max(index.frame_at(int(index.times[frame]) + gap), frame + 1)
+        chosen.add(stop - 1)
+    return chosen
+
+
+def _pictures(reader: Reader, index: Index, frames: set[int]) -> Iterator[tuple[int, Picture]]:
+    wanted = set(frames)
+    ready: dict[int, Picture] = {}
+    for frame in sorted(frames):
+        while frame not in ready and not index.damaged[frame]:
+            ready |= reader.advance(frame, wanted)
+        wanted.remove(frame)
+        if frame in ready:
+            yield frame, ready.pop(frame)
+
+
+class _Writer:
+    """The preview's MP4, in memory."""
+
+    def __init__(self) -> None:
+        self.file = io.BytesIO()
+        scales = {"movie_timescale": str(SECOND), "video_track_timescale": str(SECOND)}
+        self._output = av.open(self.file, "w", format="mp4", container_options=scales)
+        self._stream = self._output.add_stream("libx264", rate=2, options=_ENCODING)
+        self._scaler = VideoReformatter()
+        self._begun = False
+
+    def add(self, picture: Picture, time: int) -> None:
+        stream = self._stream
+        if not self._begun:
+            scale = min(PREVIEW_SIZE / max(picture.width, picture.height), 1)
+            stream.width, stream.height = (
+                2 * max(round(side * scale / 2), 1) for side in (picture.width, picture.height)
+            )
+            codec = stream.codec_context
+            codec.pix_fmt, codec.time_base = "yuv420p", _TICK
+            codec.colorspace, codec.color_range = picture.yuv.colorspace, picture.yuv.color_range
+            self._begun = True
+        frame = self._scaler.reformat(
+            picture.yuv, stream.width, stream.height, "yuv420p", interpolation="AREA", threads=1
+        )
+        frame.pts, frame.time_base = time, _TICK
+        self._output.mux(stream.encode(frame))
+
+    def close(self) -> None:
+        if self._begun:
+            self._output.mux(self._stream.encode())
+        self._output.close()
