@@ -87,6 +87,10 @@ class Rows(QTableView):
         if index.isValid():
             self.chosen.emit(self.items[index.row()])
 
+    def fit_height(self) -> None:
+        """For a short table, which should not scroll."""
+        self.setFixedHeight(self.horizontalHeader().sizeHint().height() + self.verticalHeader().length() + 14)
+
     def show_rows(self, items: Sequence[Any], *columns: Column) -> None:
         self._model.beginResetModel()
         # A last column of numbers would be stretched far from the rest, so a blank one takes the slack.

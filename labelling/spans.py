@@ -75,6 +75,13 @@ class Spans:
         at = np.asarray(times, dtype=np.int64)
         return np.asarray(np.searchsorted(self.starts, at, "right") > np.searchsorted(self.ends, at, "right"))
 
+    def length_before(self, times: ArrayLike) -> Times:
+        """For each time, how much lies before it."""
+        at = np.asarray(times, dtype=np.int64)
+        begun = np.searchsorted(self.starts, at)
+        unfinished = np.maximum(np.append(-_FOREVER, self.ends)[begun] - at, 0)
+        return np.asarray(np.append(0, np.cumsum(self.ends - self.starts))[begun] - unfinished)
+
     @property
     def length(self) -> int:
         return int((self.ends - self.starts).sum())

@@ -1,11 +1,15 @@
 """The matching rule that a study has for each event type."""
 
 import json
+from collections.abc import Collection
 from dataclasses import asdict, replace
 
+from labelling.clocks import from_seconds
 from labelling.standard import Standard, current_standard
 from labelling.study import Study
 from metrics.scoring.rules import Rules
+
+_SHORTEST_LEAD = 5.0
 
 
 def standard_rules(standard: Standard) -> dict[str, Rules]:
@@ -28,3 +32,9 @@ def set_rules(study: Study, type_name: str, rules: Rules) -> None:
     body = asdict(replace(rules, threshold=None))
     with study.edit("set matching rule", type=event_type.name, **body) as edit:
         edit.put("rules", {"id": event_type.name, "body": json.dumps(body)})
+
+
+def leads(rules: Collection[Rules]) -> tuple[int, int]:
+    """The lead-in and lead-out of a task. An alert just inside it may belong to an event just outside."""
+    lead_in = max([_SHORTEST_LEAD, *(max(each.after, each.deadline or 0) for each in rules)])
+    return from_seconds(lead_in), from_seconds(max([_SHORTEST_LEAD, *(each.before for each in rules)]))

@@ -5,7 +5,22 @@ from dataclasses import dataclass
 
 from labelling.errors import Refusal
 from labelling.names import listed, name_key
+from labelling.spans import Spans
 from labelling.study import Edit, Study
+
+
+@dataclass(frozen=True)
+class Version:
+    """The stretch of time for which a system ran one version. Results are never pooled across versions."""
+
+    name: str = ""
+    since: int | None = None
+    until: int | None = None
+
+    @property
+    def time(self) -> Spans:
+        earlier = Spans([(0, self.since or 0)])
+        return ~earlier if self.until is None else Spans([(self.since or 0, self.until)])
 
 
 @dataclass(frozen=True)
@@ -14,6 +29,12 @@ class System:
     name: str
     threshold: float | None = None
     """The score from which it raises an alert in live use. None if every exported alert was raised."""
+    version: Version = Version()
+    """By default, all of them."""
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} {self.version.name}".strip()
 
 
 def list_systems(study: Study) -> list[System]:
@@ -49,7 +70,7 @@ def ensure_system(study: Study, edit: Edit, name: str) -> System:
         if name_key(system.name) == name_key(name):
             return system
     system = System(edit.next_id("systems"), name.strip())
-    edit.put("systems", vars(system))
+    edit.put("systems", {"id": system.id, "name": system.name})
     return system
 
 

@@ -4,7 +4,16 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QDialog, QDoubleSpinBox, QFileDialog, QFormLayout, QLayout, QWidget
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QDoubleSpinBox,
+    QFileDialog,
+    QFormLayout,
+    QLayout,
+    QLineEdit,
+    QWidget,
+)
 
 from gui import settings
 from gui.widgets import STRETCH, button, column, row, say, text
@@ -46,6 +55,19 @@ class Form(QDialog):
                 self.submit()
         except Refusal as refusal:
             self.refuse(refusal)
+
+
+class ReasonForm(Form):
+    """Asks why, before something that the report will list."""
+
+    def __init__(self, parent: QWidget, title: str, advice: str, then: Callable[[str], object]) -> None:
+        super().__init__(parent, title, "Go ahead")
+        self._then, self.reason = then, QLineEdit()
+        self.set_body(column(text(advice, "muted"), fields(("Reason", self.reason))))
+
+    def submit(self) -> None:
+        self._then(self.reason.text())
+        self.accept()
 
 
 def fields(*rows: tuple[str, QWidget | QLayout]) -> QFormLayout:

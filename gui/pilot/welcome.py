@@ -93,7 +93,7 @@ class Welcome(QWidget):
             Column("Folder", lambda path: str(path.parent)),
         )
         recent.opened.connect(self.study_chosen)
-        recent.setFixedHeight(44 + recent.verticalHeader().length())
+        recent.fit_height()
         middle = frame(column(STRETCH, *lines, buttons, recent, STRETCH, spacing=10))
         recent.setVisible(bool(recent.items))
         middle.setFixedWidth(580)

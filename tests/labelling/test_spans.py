@@ -19,6 +19,7 @@ def test_algebra_agrees_with_sets_of_moments(first, second):
     assert moments(a - b) == moments(a) - moments(b)
     assert a.length == len(moments(first))
     assert a.covers(range(-6, 42)).tolist() == [time in moments(a) for time in range(-6, 42)]
+    assert a.length_before([7, 30]).tolist() == [a.crop(-9, 7).length, a.crop(-9, 30).length]
     assert a.crop(10, 20) == a & Spans([(10, 20)])
 
 
