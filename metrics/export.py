@@ -1,6 +1,7 @@
 """Tables on their way out, to a script or a spreadsheet."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -42,9 +43,11 @@ def written_times(times: "pd.Series[int]", zone: ZoneInfo) -> np.ndarray:
     return np.asarray(written)
 
 
-def write_csv(table: pd.DataFrame, path: Path, zone: ZoneInfo) -> None:
+def write_csv(
+    table: pd.DataFrame, path: Path, zone: ZoneInfo, times: Sequence[str] = ("start", "end")
+) -> None:
     """With the byte-order mark that Excel needs, and an apostrophe before any text that it would run."""
-    safe = table.assign(**{name: written_times(table[name], zone) for name in ("start", "end")})
+    safe = table.assign(**{name: written_times(table[name], zone) for name in times})
     for name in table.select_dtypes(exclude=["number", "bool"]):
         distinct = table[name].astype("category")
         safe[name] = distinct.cat.rename_categories(_as_text(distinct.cat.categories))
