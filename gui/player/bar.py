@@ -45,6 +45,7 @@ class Bar(QFrame):
         self.clock.setFont(digits)
         self.speed.setMinimumWidth(64)
         self.speed.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._state: object = None
         self._zone = ZoneInfo("UTC")
         self.set_camera(None, self._zone)
 
@@ -59,10 +60,20 @@ class Bar(QFrame):
     def set_time(self, time: int) -> None:
         self.clock.setText(show_time(time, self._zone, exact=True))
 
-    def set_state(self, speed: float, skimming: bool, zoom: float, brightened: bool) -> None:
+    def set_state(self, speed: float, chosen: float, skimming: bool, zoom: float, brightened: bool) -> None:
+        """`speed` is less than `chosen` where the pace holds playback back."""
+        state = speed, chosen, skimming, zoom, brightened
+        if state == self._state:
+            return
+        self._state = state
         self.play.setIcon(self._icons[bool(speed)])
         self.speed.setText(f"{speed:g}×".replace("-", "−") if speed else "Paused")
-        notes = {"Skimming": skimming, f"Zoom {zoom:.2g}×": zoom > 1, "Brightened": brightened}
+        notes = {
+            f"Slowed from {abs(chosen):g}×": speed != chosen,
+            "Skimming": skimming,
+            f"Zoom {zoom:.2g}×": zoom > 1,
+            "Brightened": brightened,
+        }
         self.note.setText("  ·  ".join(note for note, applies in notes.items() if applies))
 
     def _button(self, icon: str, purpose: str) -> QToolButton:

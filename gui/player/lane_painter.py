@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from gui.player.axis import heading, ticks
-from gui.player.lanes import Band, Lane, Marks
+from gui.player.lanes import Band, Lane, Levels, Marks
 from gui.theme import DARK
 from labelling.spans import Times
 
@@ -64,10 +64,14 @@ def paint_lane(painter: QPainter, scale: Scale, lane: Lane, box: QRectF, selecte
     painter.save()
     painter.setClipRect(box.adjusted(0, -2, 0, 2))
     painter.fillRect(box, QColor(0, 0, 0, 60))
-    edges = scale.edges(painter.device().devicePixelRatioF())
+    ratio = painter.device().devicePixelRatioF()
+    edges = scale.edges(ratio)
     for layer in lane.layers:
         if isinstance(layer, Band):
             _paint_columns(painter, layer.columns(edges), box)
+            continue
+        if isinstance(layer, Levels):
+            _paint_columns(painter, layer.pixels(edges, round(box.height() * ratio)), box)
             continue
         places = layer.between(scale.time(box.left() - _NARROWEST), scale.end + 1)
         if len(places) > _MOST_DRAWN:
@@ -113,4 +117,5 @@ def paint_playhead(painter: QPainter, x: float, height: int) -> None:
 
 
 def _paint_columns(painter: QPainter, colours: NDArray[np.uint32], box: QRectF) -> None:
-    painter.drawImage(box, QImage(colours.data, len(colours), 1, QImage.Format.Format_ARGB32))
+    height, width = np.atleast_2d(colours).shape
+    painter.drawImage(box, QImage(colours.data, width, height, QImage.Format.Format_ARGB32))

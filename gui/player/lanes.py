@@ -1,4 +1,4 @@
-"""What a timeline shows: lanes of bands and marks, which mean nothing to it."""
+"""What a timeline shows: lanes of bands, levels and marks, which mean nothing to it."""
 
 import heapq
 from collections.abc import Hashable, Sequence
@@ -33,6 +33,28 @@ class Band:
         colour = QColor(self.colour)
         opacity = np.select([share == 0, share == 1], [0, 1], 0.35 + 0.3 * share) * colour.alpha()
         return np.asarray((opacity.astype(np.uint32) << 24) | (colour.rgb() & 0xFFFFFF), np.uint32)
+
+
+class Levels:
+    """A bar chart: a value from 0 to 1 for each span. The spans are in order, and do not overlap."""
+
+    def __init__(self, starts: ArrayLike, ends: ArrayLike, values: ArrayLike, colour: str) -> None:
+        self.starts, self.ends = np.asarray(starts, np.int64), np.asarray(ends, np.int64)
+        self.colour = colour
+        # With a zero after the last, for columns beyond the end.
+        self._values = np.append(np.clip(np.asarray(values, np.float32), 0, 1), np.float32(0))
+
+    def peaks(self, edges: Times) -> NDArray[np.float32]:
+        """The highest value between each two edges, so that a brief peak shows at any zoom."""
+        first, stop = self.ends.searchsorted(edges[:-1], "right"), self.starts.searchsorted(edges[1:])
+        # Every second result is of the values from `first` to `stop`.
+        highest = np.maximum.reduceat(self._values[: stop[-1] + 1], np.column_stack([first, stop]).ravel())
+        return np.where(first < stop, highest[::2], np.float32(0))
+
+    def pixels(self, edges: Times, height: int) -> NDArray[np.uint32]:
+        """ARGB rows from the top. The least value above 0 is one pixel high."""
+        lit = np.arange(height, 0, -1)[:, None] <= np.ceil(self.peaks(edges) * height)
+        return np.asarray(lit * np.uint32(QColor(self.colour).rgba()), np.uint32)
 
 
 class Marks:
@@ -109,7 +131,7 @@ class Lane:
     """Its layers are drawn over each other, the last on top."""
 
     title: str
-    layers: Sequence[Band | Marks]
+    layers: Sequence[Band | Levels | Marks]
 
     @property
     def height(self) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from zoneinfo import ZoneInfo
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QHideEvent, QImage, QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from gui.player.bar import Bar
@@ -51,13 +51,15 @@ class Player(QWidget):
             shown=self.shown.emit,
         )
         self._playback = Playback(decoder, screen)
+        self._course = self._playback.course
         self._timer.timeout.connect(self._tick)
         self._decoded.connect(self._tick, Qt.ConnectionType.QueuedConnection)
         self.destroyed.connect(lambda: decoder.shutdown())
         self._view.painted.connect(self._playback.painted)
-        self._view.adjusted.connect(self._show_state)
+        self._view.adjusted.connect(self._fit)
         self.speed_changed.connect(self._show_state)
         self.moved.connect(self._bar.set_time)
+        self.moved.connect(self._show_state)
         self._bar.play.clicked.connect(self.toggle)
         self._bar.back.clicked.connect(lambda: self.step(-1))
         self._bar.forward.clicked.connect(lambda: self.step(1))
@@ -65,8 +67,13 @@ class Player(QWidget):
 
     @property
     def speed(self) -> float:
-        """Negative in reverse, and 0 when paused."""
+        """As chosen: negative in reverse, and 0 when paused."""
         return self._playback.speed
+
+    @property
+    def real_speed(self) -> float:
+        """`speed`, or less where `pace` holds it back."""
+        return self._playback.real_speed
 
     @property
     def time(self) -> int:
@@ -75,7 +82,7 @@ class Player(QWidget):
 
     @property
     def frame(self) -> Frame | None:
-        """None while a keyframe stands in for it. In damaged time it has its times, and no picture."""
+        """None while a stand-in is on screen. In damaged time it has its times, and no picture."""
         return self._playback.frame
 
     @property
@@ -85,19 +92,38 @@ class Player(QWidget):
     @property
     def credit_gap(self) -> int:
         """Up to `credit_speed`, pictures are consecutive frames or no further apart than this."""
-        return self._playback.credit_gap
+        return self._course.credit_gap
 
     @credit_gap.setter
     def credit_gap(self, gap: int) -> None:
-        self._playback.credit_gap = gap
+        self._course.credit_gap = gap
 
     @property
     def credit_speed(self) -> float:
-        return self._playback.credit_speed
+        return self._course.credit_speed
 
     @credit_speed.setter
     def credit_speed(self, speed: float) -> None:
-        self._playback.credit_speed = speed
+        self._course.credit_speed = speed
+        self._show_state()
+
+    @property
+    def previews_earn_credit(self) -> bool:
+        """If not, previews are played only above `credit_speed`."""
+        return self._course.previews_earn_credit
+
+    @previews_earn_credit.setter
+    def previews_earn_credit(self, earn: bool) -> None:
+        self._course.previews_earn_credit = earn
+
+    @property
+    def pace(self) -> Callable[[int], float] | None:
+        """The most speed allowed at a time. It is asked about every 0.2 s of footage, so it must be quick."""
+        return self._course.pace
+
+    @pace.setter
+    def pace(self, pace: Callable[[int], float] | None) -> None:
+        self._course.pace = pace
         self._show_state()
 
     def load(
@@ -170,6 +196,19 @@ class Player(QWidget):
     def picture(self) -> QImage:
         return self._view.image()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._playback.hidden = False
+        self._fit()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._playback.hidden = True
+        self._call_tick(0)
+
+    def _fit(self) -> None:
+        self._show_state()
+        self._decoder.box = self._view.box
+        self._call_tick(0)
+
     def _tick(self) -> None:
         self._playback.tick()
 
@@ -179,5 +218,5 @@ class Player(QWidget):
             self._timer.start(wait)
 
     def _show_state(self) -> None:
-        skimming = abs(self.speed) > self.credit_speed
-        self._bar.set_state(self.speed, skimming, self._view.zoom, self._view.gamma != 1)
+        speed, view = self.real_speed, self._view
+        self._bar.set_state(speed, self.speed, abs(speed) > self.credit_speed, view.zoom, view.gamma != 1)

@@ -5,8 +5,17 @@ from dataclasses import dataclass
 from typing import Literal
 from zoneinfo import ZoneInfo
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QHideEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPixmap,
+    QResizeEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QWidget
 
 from gui.player.lane_painter import (
@@ -18,11 +27,13 @@ from gui.player.lane_painter import (
     paint_mark,
     paint_playhead,
 )
-from gui.player.lanes import Band, Lane, Marks
+from gui.player.lanes import Band, Lane, Levels, Marks
+from gui.player.thumbnail import Thumbnail
 from gui.theme import DARK
 from labelling.clocks import SECOND, has_clock
+from labelling.footage.reel import Reel
 
-__all__ = ["Band", "Lane", "Marks", "Timeline"]
+__all__ = ["Band", "Lane", "Levels", "Marks", "Timeline"]
 
 _CLOSEST = SECOND // 5
 _MARGIN = 10
@@ -64,6 +75,7 @@ class Timeline(QWidget):
         self._selected: Hashable = None
         self._press: _Press | None = None
         self._backdrop: QPixmap | None = None  # All but the playhead, which moves with every picture.
+        self._thumbnail = Thumbnail(self)
         self.set_lanes([])
 
     @property
@@ -99,6 +111,10 @@ class Timeline(QWidget):
     def update_lane(self, index: int, lane: Lane) -> None:
         self._lanes[index] = lane
         self.set_lanes(self._lanes)
+
+    def set_thumbnails(self, reel: Reel | None) -> None:
+        """Show that reel's picture of whatever time the pointer rests over."""
+        self._thumbnail.set_reel(reel)
 
     def set_playhead(self, time: int) -> None:
         """When it leaves the view, the view turns a page."""
@@ -142,7 +158,14 @@ class Timeline(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._redraw()
 
+    def leaveEvent(self, event: QEvent) -> None:
+        self._thumbnail.hide()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._thumbnail.release()
+
     def wheelEvent(self, event: QWheelEvent) -> None:
+        self._thumbnail.hide()
         across, along = event.angleDelta().x(), event.angleDelta().y()
         if event.modifiers() & Qt.KeyboardModifier.ShiftModifier or abs(across) > abs(along):
             self._pan(self.scale, (across or along) / 120 * self.width() / 10)
@@ -151,6 +174,7 @@ class Timeline(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         at = event.position()
+        self._thumbnail.hide()
         if event.button() == Qt.MouseButton.LeftButton and at.x() >= self._gutter - _GRIP:
             self._press = press = _Press(at, self.scale, self._hit(at))
             if press.hit:
@@ -162,6 +186,10 @@ class Timeline(QWidget):
         at, press = event.position(), self._press
         if press is None:
             self.setCursor(self._cursor_at(at))
+            if at.x() >= self._gutter and self._extent[0] < self._extent[1]:
+                self._thumbnail.show_at(self._time_at(at), self._zone, round(at.x()))
+            else:
+                self._thumbnail.hide()
         elif press.dragged_to is not None or abs(at.x() - press.at.x()) >= _GRIP:
             press.dragged_to = self._time_at(at)
             if press.at.y() < AXIS_HEIGHT:

@@ -1,11 +1,20 @@
 """The picture: letterboxed, zoomed, panned and brightened."""
 
-from PySide6.QtCore import QPointF, QRect, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QImage,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QRegion,
+    QResizeEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gui.theme import DARK
-from labelling.footage.picture import Picture, Region, Renderer
+from labelling.footage.picture import Box, Picture, Region, Renderer, even
 
 _SURROUND = QColor(DARK.window).darker(170)
 _ZOOMS = (2, 4)
@@ -17,17 +26,31 @@ class View(QWidget):
     painted = Signal(bool)
     """A picture was painted where a person could see it; and whether only part of it."""
     adjusted = Signal()
+    """The size, zoom or brightness has changed."""
 
-    def __init__(self) -> None:
+    def __init__(self, adjustable: bool = True) -> None:
         super().__init__()
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, not adjustable)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.setMinimumSize(160, 90)
+        self.setMinimumSize(96, 54)
         self.zoom, self.gamma = 1.0, 1.0
         self._content: Picture | str = ""
         self._centre = QPointF(0.5, 0.5)
         self._grabbed = QPointF()
         self._renderer = Renderer()
+
+    @property
+    def box(self) -> Box:
+        """In the screen's own pixels."""
+        ratio = self.devicePixelRatioF()
+        return None if self.zoom > 1 else (round(self.width() * ratio), round(self.height() * ratio))
+
+    def draw_later(self, content: Picture | str) -> None:
+        """Paint it when the window next paints, along with whatever else has changed."""
+        if content != self._content:
+            self._content = content
+            self.update()
 
     def draw(self, content: Picture | str) -> None:
         """Paint a picture or a message before returning."""
@@ -61,16 +84,23 @@ class View(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), _SURROUND)
             if isinstance(self._content, str):
+                painter.fillRect(self.rect(), _SURROUND)
                 painter.setPen(QColor(DARK.muted))
                 centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
                 painter.drawText(self.rect().adjusted(24, 0, -24, 0), centred, self._content)
                 return
             image, corner = self._render(self._content)
+            inside = QRectF(corner, image.deviceIndependentSize()).toAlignedRect().adjusted(1, 1, -1, -1)
+            painter.setClipRegion(QRegion(self.rect()).subtracted(QRegion(inside)))
+            painter.fillRect(self.rect(), _SURROUND)
+            painter.setClipping(False)
             painter.drawImage(corner, image)
         if self._in_sight():
             self.painted.emit(self.zoom > 1)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.adjusted.emit()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.set_zoom(self.zoom * 1.25 ** (event.angleDelta().y() / 120), event.position())
@@ -115,10 +145,11 @@ class View(QWidget):
     def _render(self, picture: Picture) -> tuple[QImage, QPointF]:
         """The image, one pixel to each of the screen's, and where its corner goes."""
         ratio, region = self.devicePixelRatioF(), self._region(picture)
-        full_width, full_height = self._full_size(picture)
-        # Even sizes take the fast path from YUV.
-        width = max(round(full_width * region.width * ratio / 2), 1) * 2
-        height = max(round(full_height * region.height * ratio / 2), 1) * 2
+        if box := self.box:
+            width, height = picture.size_in(box)
+        else:
+            full_width, full_height = self._full_size(picture)
+            width, height = even(full_width * region.width * ratio), even(full_height * region.height * ratio)
         self._pixels = self._renderer.render(picture, width, height, region, self.gamma).planes[0]
         image = QImage(
             memoryview(self._pixels), width, height, self._pixels.line_size, QImage.Format.Format_RGB32

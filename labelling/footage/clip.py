@@ -9,6 +9,7 @@ from labelling.clocks import SECOND
 from labelling.errors import Refusal
 from labelling.footage.container import fingerprint
 from labelling.footage.index import Index, load_index
+from labelling.footage.preview_clip import Previews
 from labelling.footage.reel import Recording
 
 
@@ -18,6 +19,7 @@ class Clip:
 
     def __init__(self, recording: Recording) -> None:
         self.recording = recording
+        self.previews = Previews(recording)
         self.ready = False
         self.refusal: Refusal | None = None
 
@@ -36,6 +38,13 @@ class Clip:
             times, damaged = np.append(index.times, recording.length), np.append(index.damaged, True)
             index = replace(index, times=times, damaged=damaged)
         self.index, self.ready = index, True
+
+    def lacks(self, number: int) -> bool:
+        return bool(self.index.damaged[number])
+
+    def fail(self, refusal: Refusal) -> None:
+        self.refusal = refusal
+        self.index.damaged[:] = True
 
     def check(self) -> None:
         """Marks made on other pictures would be worthless, so the file must be the one that was added."""

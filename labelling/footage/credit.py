@@ -2,19 +2,25 @@
 
 from dataclasses import dataclass
 
+from labelling.footage.picture import Picture
 from labelling.footage.route import Spot
 from labelling.footage.shown import Frame, Stretch
 
 
 @dataclass(slots=True)
 class Showing:
-    """An exact frame that was handed to the screen, and what became of it."""
+    """A frame that was handed to the screen, and what became of it."""
 
     spot: Spot
     frame: Frame
+    picture: Picture | None
     painted: bool = False
     whole: bool = False
     """Whether it has been painted without zoom."""
+
+    @property
+    def preview(self) -> bool:
+        return self.picture is not None and self.picture.preview
 
 
 def stretches(before: Showing, after: Showing, speed: float) -> list[Stretch]:
@@ -25,5 +31,6 @@ def stretches(before: Showing, after: Showing, speed: float) -> list[Stretch]:
         between = after.spot.clip.index.damaged[first.spot.number + 1 : last.spot.number]
         if not between.any():
             gap = last.frame.time - first.frame.time if len(between) else 0
-            return [Stretch(first.frame.time, last.frame.end, gap, speed, not (first.whole and last.whole))]
-    return [Stretch(each.frame.time, each.frame.end, 0, speed, not each.whole) for each in seen]
+            zoomed, preview = not (first.whole and last.whole), first.preview or last.preview
+            return [Stretch(first.frame.time, last.frame.end, gap, speed, zoomed, preview)]
+    return [Stretch(each.frame.time, each.frame.end, 0, speed, not each.whole, each.preview) for each in seen]

@@ -1,57 +1,75 @@
-"""The threads that index and decode, and the cache that they fill."""
+"""The threads that index and decode."""
 
+import os
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
+from functools import partial
+from typing import Literal, NamedTuple
 
 from labelling.errors import Cancelled, Refusal
+from labelling.footage.cache import CACHE_BYTES, Cache, Wanted
 from labelling.footage.clip import Clip
-from labelling.footage.picture import Picture
+from labelling.footage.picture import Box, Picture
+from labelling.footage.preview_clip import PreviewClip, PreviewReader
 from labelling.footage.reader import Reader, glimpse
 from labelling.footage.reel import Recording
 
-Wanted = tuple[Clip, int]
-"""A clip and a frame number."""
+__all__ = ["Decoder", "Needs", "Wanted"]
 
-CACHE_BYTES = 360 * 2**20
-_MOST_FRAMES = 150
 _MOST_CLIPS = 32
-_MOST_READERS = 3
-_LARGE_FRAME = 8 * 2**20
-"""Above this, as in 4K, a reader needs so much memory that there is only one, and no hints are taken."""
+_SIDE_THREADS = min(max(os.cpu_count() or 1, 2), 4)
+_SOON = 10
+"""A picture this near the head of its list is worth waking the window for."""
+
+_Role = Literal["run", "lone", "hint"]
+_Job = tuple[Hashable, Callable[[], None]]
+"""What a thread claims for itself, and the work."""
+
+
+class Needs(NamedTuple):
+    """What matters now. Each list has the most urgent first."""
+
+    frames: Sequence[Wanted] = ()
+    """Decoded in runs, by one reader that uses every core."""
+    lone: Sequence[Wanted] = ()
+    """Keyframes and previews. Side threads decode them, several at once and never behind a run."""
+    hints: Sequence[Wanted] = ()
+    """Far from the rest, and decoded by a side thread when it has nothing else to do."""
+    unindexed: Sequence[Clip] = ()
 
 
 class Decoder:
-    """Is told which frames matter now, most urgent first, and works on the first that it lacks.
+    """Is told its `Needs`, and works on the first that it lacks.
 
-    It looks at the list again after every frame, so the latest request wins. `wake` is called from its
-    threads whenever there is something new.
+    It looks at them again after every frame, so the latest request wins. `wake` is called from its threads
+    whenever there is something new. It has threads and memory only between `want` and `release`.
     """
 
-    def __init__(self, wake: Callable[[], None], cache_bytes: int = CACHE_BYTES) -> None:
-        self._wake, self._most_bytes = wake, cache_bytes
+    def __init__(
+        self, wake: Callable[[], None], cache_bytes: int = CACHE_BYTES, side_readers: int = 4
+    ) -> None:
+        self.box: Box = None
+        """Pictures are kept no larger than fits this."""
+        self.glimpsed: dict[Clip, Picture | None] = {}
+        self._wake, self._most_side_readers = wake, side_readers
         self._changed = threading.Condition()
         self._threads: list[threading.Thread] = []
-        self._closing = False
+        self._stopping = self._closed = False
+        self._needs = Needs()
+        self._cache = Cache(cache_bytes)
         self._clips: OrderedDict[Recording, Clip] = OrderedDict()
-        self._unindexed: Sequence[Clip] = ()
         self._indexing: Clip | None = None
         self._stop_indexing = threading.Event()
-        self._frames: Sequence[Wanted] = ()
-        self._hints: Sequence[Wanted] = ()
         self._glimpse_at: tuple[Clip, int] | None = None
-        self._pictures: OrderedDict[Wanted, Picture] = OrderedDict()
-        self._held_bytes = 0
-        self._large = False
-        self._readers: OrderedDict[tuple[Clip, bool], Reader] = OrderedDict()
-        self.glimpsed: dict[Clip, Picture | None] = {}
-        self.capacity = 24
-        """How many frames of the size last seen it is sensible to want at once."""
+        self._claims: set[Hashable] = set()
+        self._idle_readers: list[tuple[Clip | PreviewClip, _Role, Reader | PreviewReader]] = []
 
     @property
-    def _cache_bytes(self) -> int:
-        return self._most_bytes * 2 // 3 if self._large else self._most_bytes
+    def capacity(self) -> int:
+        """How many frames of the size last seen it is sensible to want at once."""
+        return self._cache.capacity
 
     def clip(self, recording: Recording) -> Clip:
         clip = self._clips.pop(recording, None) or Clip(recording)
@@ -68,19 +86,27 @@ class Decoder:
 
     def picture(self, wanted: Wanted) -> Picture | None:
         with self._changed:
-            if wanted in self._pictures:
-                self._pictures.move_to_end(wanted)
-            return self._pictures.get(wanted)
+            return self._cache.use(wanted)
 
-    def want(self, frames: Sequence[Wanted], hints: Sequence[Wanted], unindexed: Sequence[Clip]) -> None:
-        """`hints` are far from `frames`, and get a reader of their own so as not to lose its place."""
+    def drop_blurred(self) -> None:
+        """Forget the pictures that were made for a smaller box."""
         with self._changed:
-            self._frames, self._hints, self._unindexed = frames, hints, unindexed
-            if unindexed and unindexed[0] is not self._indexing:
+            self._cache.drop_blurred(self.box)
+
+    def want(self, needs: Needs) -> None:
+        # Learning the order of frames rewrites the index, which only one thread may do.
+        sources = {source for source, _ in (*needs.lone, *needs.hints)}
+        if unsure := {each for each in sources if isinstance(each, Clip) and not each.index.ordered.all()}:
+            first, lone = _split(needs.lone, unsure)
+            last, hints = _split(needs.hints, unsure)
+            needs = Needs([*first, *needs.frames, *last], lone, hints, needs.unindexed)
+        with self._changed:
+            self._needs = needs
+            if needs.unindexed and needs.unindexed[0] is not self._indexing:
                 self._stop_indexing.set()
-            if (frames or unindexed) and not self._threads and not self._closing:
-                for work in (self._index_files, self._decode_frames):
-                    self._threads.append(threading.Thread(target=work, name=work.__name__, daemon=True))
+            if any(needs) and not self._threads and not self._closed:
+                for choose in (self._index_job, self._run_job, *[self._side_job] * _SIDE_THREADS):
+                    self._threads.append(threading.Thread(target=self._work, args=[choose], daemon=True))
                     self._threads[-1].start()
             self._changed.notify_all()
 
@@ -90,54 +116,64 @@ class Decoder:
             self._glimpse_at = clip, media_time
             self._changed.notify_all()
 
-    def shutdown(self) -> None:
+    def release(self) -> None:
+        """Join the threads, close the files and empty the cache, until something is wanted again."""
         with self._changed:
-            self._closing = True
+            self._stopping, self._needs = True, Needs()
             self._stop_indexing.set()
             self._changed.notify_all()
-        for thread in self._threads:
-            thread.join()
-        self._pictures.clear()
+        while self._threads:
+            self._threads.pop().join()
+        while self._idle_readers:
+            self._idle_readers.pop()[2].close()
+        self._cache.clear()
+        self._stopping, self.glimpsed = False, {}
 
-    def _index_files(self) -> None:
+    def shutdown(self) -> None:
+        self._closed = True
+        self.release()
+
+    def _work(self, choose: Callable[[], _Job | None]) -> None:
+        claim: Hashable = None
         while True:
             with self._changed:
-                self._changed.wait_for(lambda: self._closing or not all(c.ready for c in self._unindexed))
-                if self._closing:
-                    return
-                self._indexing = clip = next(each for each in self._unindexed if not each.ready)
-                self._stop_indexing.clear()
-            with suppress(Cancelled):
-                clip.prepare(self._stop_indexing)
-                self._wake()
-
-    def _decode_frames(self) -> None:
-        while True:
-            with self._changed:
-                while not (job := self._next_job()) and not self._closing:
+                self._claims.discard(claim)
+                while not self._stopping and not (job := choose()):
                     self._changed.wait()
-                if self._closing or not job:
-                    break
-            job()
-        for reader in self._readers.values():
-            reader.close()
+                if self._stopping or not job:
+                    return
+                claim, work = job
+                self._claims.add(claim)
+            work()
 
-    def _next_job(self) -> Callable[[], None] | None:
+    def _index_job(self) -> _Job | None:
+        self._indexing = next((each for each in self._needs.unindexed if not each.ready), None)
+        self._stop_indexing.clear()
+        return (None, partial(self._index, self._indexing)) if self._indexing else None
+
+    def _run_job(self) -> _Job | None:
+        return self._first_lacking(self._needs.frames, "run")
+
+    def _side_job(self) -> _Job | None:
         if place := self._glimpse_at:
             self._glimpse_at = None
-            return lambda: self._glimpse(*place)
-        room = self._cache_bytes
-        for hinted, frames in enumerate((self._frames, () if self._large else self._hints)):
-            for wanted in frames:
-                clip, number = wanted
-                if picture := self._pictures.get(wanted):
-                    room -= picture.bytes
-                    if room < picture.bytes and wanted not in self._frames[:2]:
-                        return None
-                elif not clip.index.damaged[number]:
-                    numbers = {n for each, n in frames if each is clip and (clip, n) not in self._pictures}
-                    return lambda: self._advance(clip, number, numbers, bool(hinted))
+            return None, partial(self._glimpse, *place)
+        hints = () if self._cache.large else self._needs.hints
+        return self._first_lacking(self._needs.lone, "lone") or self._first_lacking(hints, "hint")
+
+    def _first_lacking(self, listed: Sequence[Wanted], role: _Role) -> _Job | None:
+        for source, number in self._cache.lacking(listed):
+            keyframe = role == "lone" and isinstance(source, Clip)
+            claim = (source, number) if keyframe else source if role == "lone" else role
+            if claim not in self._claims and not source.lacks(number):
+                numbers = {n for each, n in listed if each is source and (each, n) not in self._cache}
+                return claim, partial(self._advance, source, role, number, {number} if keyframe else numbers)
         return None
+
+    def _index(self, clip: Clip) -> None:
+        with suppress(Cancelled):
+            clip.prepare(self._stop_indexing)
+            self._wake()
 
     def _glimpse(self, clip: Clip, media_time: int) -> None:
         with suppress(Refusal):  # Indexing reports it.
@@ -145,35 +181,46 @@ class Decoder:
             self.glimpsed = {clip: glimpse(clip.recording.path, media_time)}
             self._wake()
 
-    def _advance(self, clip: Clip, target: int, numbers: set[int], hinted: bool) -> None:
-        reader = self._readers.pop((clip, hinted), None)
-        while len(self._readers) >= (1 if self._large else _MOST_READERS):
-            self._readers.popitem(last=False)[1].close()
+    def _advance(self, source: Clip | PreviewClip, role: _Role, target: int, numbers: set[int]) -> None:
         try:
-            reader = reader or Reader(clip.recording.path, clip.index)
-            found = reader.advance(target, numbers)
+            reader = self._reader(source, role)
+            try:
+                found = reader.advance(target, numbers, self.box)
+            finally:
+                with self._changed:
+                    self._idle_readers.append((source, role, reader))
         except Refusal as refusal:
-            clip.refusal, found = refusal, {}
-            clip.index.damaged[:] = True
-        else:
-            self._readers[clip, hinted] = reader
+            source.fail(refusal)
+            found = {}
         with self._changed:
+            frames, lone, hints, _ = self._needs
             for number, picture in found.items():
-                self._keep((clip, number), picture)
-            awaited = any((clip, number) in self._frames[:8] for number in found)
-        if awaited or clip.index.damaged[target]:
+                self._cache.keep((source, number), picture, lambda: [*lone, *frames, *hints])
+            soon = frames[:_SOON]
+        # A lone picture that is no longer asked for may still be the best there is in a scrub.
+        if source.lacks(target) or any(role == "lone" or (source, number) in soon for number in found):
             self._wake()
 
-    def _keep(self, wanted: Wanted, picture: Picture) -> None:
-        self._pictures[wanted] = picture
-        self._held_bytes += picture.bytes
-        self._large = picture.bytes > _LARGE_FRAME
-        self.capacity = min(max(self._cache_bytes // picture.bytes - 8, 4), _MOST_FRAMES)
-        if self._held_bytes > self._cache_bytes:
-            needed = [*self._frames, *self._hints]
-            spare = set(self._pictures).difference(needed)
-            for each in [each for each in self._pictures if each in spare] + needed[:2:-1]:
-                if self._held_bytes <= self._cache_bytes:
-                    break
-                if dropped := self._pictures.pop(each, None):
-                    self._held_bytes -= dropped.bytes
+    def _reader(self, source: Clip | PreviewClip, role: _Role) -> Reader | PreviewReader:
+        """An idle reader of that source, or a new one in place of those idle for longest."""
+        with self._changed:
+            idle = self._idle_readers
+            if same := [each for each in idle if each[:2] == (source, role)]:
+                idle.remove(same[-1])
+                return same[-1][2]
+            rivals = [each for each in idle if (each[1] == "run") == (role == "run")]
+            spare = rivals if role == "run" or self._cache.large else rivals[: 1 - self._most_side_readers]
+            for each in spare:
+                idle.remove(each)
+        for each in spare:
+            each[2].close()
+        if isinstance(source, PreviewClip):
+            return PreviewReader(source)
+        return Reader(source.recording.path, source.index, threaded=role == "run")
+
+
+def _split(listed: Sequence[Wanted], sources: set[Clip]) -> tuple[list[Wanted], list[Wanted]]:
+    """Those from the sources, and the rest."""
+    return [each for each in listed if each[0] in sources], [
+        each for each in listed if each[0] not in sources
+    ]

@@ -77,6 +77,10 @@ class Index:
     def gop_of(self, number: int) -> int:
         return max(int(self.key_frames.searchsorted(number, "right")) - 1, 0)
 
+    def keyframe(self, number: int) -> int:
+        """The frame from which that one is decoded."""
+        return min(int(self.key_frames[self.gop_of(number)]), number)
+
     def gop_frames(self, gop: int) -> range:
         end = self.key_frames[gop + 1] if gop + 1 < len(self.key_frames) else len(self.damaged)
         return range(int(self.key_frames[gop]), int(end))
@@ -109,6 +113,7 @@ def load_index(path: Path, fps: float | None, stop: threading.Event | None = Non
     """From the cache, or else by reading the whole file once. Setting `stop` raises `Cancelled`."""
     kept = cache_folder() / "indexes" / f"{fingerprint(path)}-{path.stat().st_mtime_ns}-{fps}-{_VERSION}.npz"
     with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile), np.load(kept) as saved:
+        os.utime(kept)  # The cache is trimmed of what was used longest ago.
         return Index(**{field.name: saved[field.name] for field in fields(Index)})
     container, stream = open_video(path)
     with container:

@@ -52,6 +52,9 @@ class Moves:
     def replace_first(self, move: Move) -> None:
         self._queue[0] = move
 
+    def put_first(self, move: Move) -> None:
+        self._queue.appendleft(move)
+
     def done(self) -> None:
         self._queue.popleft()
 

@@ -9,6 +9,8 @@ from av.video.reformatter import ColorRange, VideoReformatter
 from numpy.typing import NDArray
 
 Pixels = NDArray[np.uint8]
+Box = tuple[int, int] | None
+"""The most pixels across and down that a view can show, or None for all that there are."""
 
 _PLANAR = ("yuv420p", "yuvj420p", "yuv444p", "yuvj444p")
 
@@ -26,17 +28,48 @@ WHOLE = Region()
 
 
 class Picture:
-    """Upright YUV. `width` and `height` are in square pixels."""
+    """Upright YUV. `width` and `height` are the frame's, in square pixels. `yuv` is shrunk to fit the box.
 
-    def __init__(self, frame: av.VideoFrame, pixel_aspect: float) -> None:
+    Shrinking it once, off the window's thread, makes it quick to paint and lets a cache hold more.
+    """
+
+    def __init__(
+        self,
+        frame: av.VideoFrame,
+        pixel_aspect: float,
+        box: Box = None,
+        scaler: VideoReformatter | None = None,
+        preview: bool = False,
+    ) -> None:
+        self.preview = preview
         turns = round(frame.rotation / 90) % 4
-        size = round(frame.width * pixel_aspect), frame.height
-        self.width, self.height = size[::-1] if turns % 2 else size
-        if frame.format.name not in _PLANAR:
-            frame = frame.reformat(format="yuv420p")
-        # A copy, because one frame kept from a decoder keeps its whole pool of buffers alive.
-        self.yuv = _frame_from([np.rot90(plane, turns) for plane in _planes(frame)], frame)
-        self.bytes = sum(plane.buffer_size for plane in self.yuv.planes)
+        upright = -1 if turns % 2 else 1
+        self.width, self.height = (round(frame.width * pixel_aspect), frame.height)[::upright]
+        width, height = self.size_in(box)[::upright] if box else (frame.width, frame.height)
+        self._shrunk = width * height < frame.width * frame.height
+        form = frame.format.name if frame.format.name in _PLANAR else "yuv420p"
+        if self._shrunk:
+            frame = (scaler or VideoReformatter()).reformat(frame, width, height, form, threads=1)
+        elif form != frame.format.name:
+            frame = frame.reformat(format=form)
+        if turns or not self._shrunk:
+            # A copy, because one frame kept from a decoder keeps its whole pool of buffers alive.
+            frame = _frame_from([np.rot90(plane, turns) for plane in _planes(frame)], frame)
+        self.yuv = frame
+        self.bytes = sum(plane.buffer_size for plane in frame.planes)
+
+    def size_in(self, box: tuple[int, int]) -> tuple[int, int]:
+        scale = min(box[0] / self.width, box[1] / self.height)
+        return even(self.width * scale), even(self.height * scale)
+
+    def sharp_in(self, box: Box) -> bool:
+        """Whether it has all the detail that decoding it for that box would give."""
+        return not self._shrunk or (box is not None and self.size_in(box)[0] <= self.yuv.width)
+
+
+def even(pixels: float) -> int:
+    """Even sizes take the fast path from YUV."""
+    return max(round(pixels / 2), 1) * 2
 
 
 class Renderer:

@@ -3,24 +3,29 @@
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from math import copysign
 from time import perf_counter
 
 from labelling.clocks import SECOND
 from labelling.footage.clip import Clip
+from labelling.footage.course import Course, Hop
 from labelling.footage.credit import Showing, stretches
-from labelling.footage.decoder import Decoder
+from labelling.footage.decoder import Decoder, Needs, Wanted
 from labelling.footage.moves import Jump, Moves, Seek, Step
 from labelling.footage.picture import Picture
 from labelling.footage.reel import Reel
-from labelling.footage.route import Pace, Route, Spot, Unindexed, as_meant, nearest_recorded, noting_unindexed
-from labelling.footage.shown import Frame, Stretch
-from labelling.footage.speeds import REFRESH, SPEEDS, spacing
-from labelling.footage.stand_ins import StandIns
+from labelling.footage.route import Route, Spot, Unindexed, as_meant, nearest_recorded, noting_unindexed
+from labelling.footage.shown import Frame, Stretch, why_blank
+from labelling.footage.speeds import REFRESH, SPEEDS
+from labelling.footage.stand_ins import StandIns, rough
+from labelling.scan.previews import PREVIEW_GAP
 
 _LONGEST_BLANK = 0.3
 _MOST_HINTS = 6
-_OFFLINE = "This recording is offline, or its file has changed."
-_DAMAGED = "No picture: the recording is damaged here."
+_PLANNED = 24
+_SCRUB = 0.15
+"""Seconds. Seeks closer together than this are a scrub, in which exact frames would be out of date."""
+_SCRUB_REST = 0.05
 
 
 @dataclass(frozen=True)
@@ -43,7 +48,9 @@ class Playback:
 
     def __init__(self, decoder: Decoder, screen: Screen) -> None:
         self._decoder, self._screen = decoder, screen
-        self.credit_gap, self.credit_speed = SECOND // 2, 8.0
+        self.course = Course()
+        self.hidden = False
+        """A hidden player that is at rest gives back its threads and memory."""
         self.speed, self.last_speed = 0.0, 1.0
         self.time = 0
         self._route: Route | None = None
@@ -52,8 +59,10 @@ class Playback:
         self._moves = Moves()
         self._showing: Showing | None = None
         self._place = 0  # The time asked for, which may lie inside the frame on screen.
-        self._plan: deque[Spot] = deque()
-        self._shown_at = 0.0
+        self._plan: deque[Hop] = deque()
+        self._shown_at = self._sought_at = self._exact_from = 0.0
+        self._frames: list[Wanted] = []
+        self._lone: list[Wanted] = []
         self._stand_ins = StandIns(decoder, screen.call_tick)
         self._hints: Sequence[tuple[Reel, int]] = ()
         self._reported: tuple[int, int] | None = None
@@ -63,6 +72,12 @@ class Playback:
     def frame(self) -> Frame | None:
         return self._showing.frame if self._showing else None
 
+    @property
+    def real_speed(self) -> float:
+        """`speed`, or less where the pace holds it back."""
+        frame = self.frame
+        return copysign(self.course.speed_at(frame, self.speed), self.speed) if frame else self.speed
+
     def load(self, reel: Reel | None, at: int = 0, bounds: tuple[int, int] | None = None) -> None:
         self._set_speed(0)
         self._decoder.forget_failures()
@@ -71,7 +86,8 @@ class Playback:
         self._stand_ins.clear()
         self._bounds, self._showing, self._reported = bounds, None, None
         self.time = at
-        self._decoder.want((), (), ())
+        self._sought_at = 0
+        self._decoder.want(Needs())
         self.seek(at)
         if self._moves:
             self._screen.draw("")  # Another camera's picture must not linger under this one's name.
@@ -118,22 +134,38 @@ class Playback:
             self._screen.call_tick(0)
             return
         self._ticking = True
-        spots: list[Spot] = []
+        self._frames, self._lone = [], []
         clips: list[Clip] = []
         try:
             with noting_unindexed(clips):
-                self._make_moves(spots)
+                self._sharpen()
+                self._make_moves()
                 if not self._moves and self.speed:
-                    self._play_on(spots)
-            self._look_ahead(spots, clips)
+                    self._play_on()
+            if self.hidden and not self._moves and not self.speed:
+                self._decoder.release()
+            else:
+                self._look_ahead(clips)
         finally:
             self._ticking = False
+
+    def _sharpen(self) -> None:
+        """At rest the picture is the frame itself, with all the detail that the view can show."""
+        picture = self._showing and self._showing.picture
+        resting = not self.speed and not self._moves
+        if picture and resting and (picture.preview or not picture.sharp_in(self._decoder.box)):
+            self._decoder.drop_blurred()
+            self._moves.add(Seek(self._place))
 
     def _jumped(self, origin: int, delta: int) -> Seek:
         return Seek(nearest_recorded(self._route.reel, origin + delta, delta) if self._route else origin)
 
     def _request(self, move: Seek | Jump | Step) -> None:
         if self._route:
+            if isinstance(move, Seek):
+                now = perf_counter()
+                self._exact_from = now + _SCRUB_REST if now - self._sought_at < _SCRUB else 0
+                self._sought_at = now
             self._moves.add(move)
             self._span_end = None
             self.tick()
@@ -150,16 +182,17 @@ class Playback:
                 self._shown_at = perf_counter()
             self.speed, self.last_speed = speed, speed or self.last_speed
             self._plan.clear()
+            self.course.restart()
             self._screen.speed_changed(speed)
 
-    def _make_moves(self, needed: list[Spot]) -> None:
+    def _make_moves(self) -> None:
         stepped = False
         while (route := self._route) and (move := self._moves.first()):
             showing = self._showing
             if isinstance(move, Seek):
                 spot = self._find(route, move)
                 if not self._ready(spot):
-                    needed += self._await(spot)
+                    self._await(route, spot)
                     return
                 self._moves.done()
                 self._show(route, spot, place=move.time)
@@ -172,7 +205,9 @@ class Playback:
                 for _ in range(abs(move.frames)):
                     spot = route.step(spot, move.frames)
                 if stepped or not self._ready(spot):
-                    needed += [spot, *route.around(spot, self._decoder.capacity)]
+                    self._frames += [
+                        each.wanted for each in (spot, *route.around(spot, self._decoder.capacity))
+                    ]
                     if stepped:  # Steps that had to queue still get a turn on the screen each.
                         self._screen.call_tick(REFRESH)
                     return
@@ -180,6 +215,8 @@ class Playback:
                 stepped = True
                 single = abs(move.frames) == 1 and spot != showing.spot
                 self._show(route, spot, speed=1 if single else None)
+            elif showing.preview:
+                self._moves.put_first(Seek(self._place))
             else:
                 self._moves.call_first(move, showing.frame)
 
@@ -187,39 +224,56 @@ class Playback:
         try:
             return route.at(seek.time)
         except Unindexed as waiting:
-            self._show_inexact(self._stand_ins.glimpse(waiting.clip, seek.time))
+            clip = waiting.clip
+            self._stand_in(clip, seek.time - clip.recording.start)
             raise
 
-    def _await(self, spot: Spot) -> list[Spot]:
-        """Show the spot's keyframe meanwhile, unless the picture on screen is about as near."""
-        key = spot.keyframe
-        if self._showing and not self._showing.spot.damaged and self._showing.spot.keyframe == key:
-            return [spot]
-        self._show_inexact(self._stand_ins.keyframe(key))
-        return [key, spot]
+    def _await(self, route: Route, spot: Spot) -> None:
+        """Show a stand-in meanwhile, unless the picture on screen is about as near."""
+        time, showing = int(spot.clip.index.times[spot.number]), self._showing
+        near = False
+        if showing and showing.picture and showing.spot.piece == spot.piece:
+            near = route.distance(showing.spot, spot) <= PREVIEW_GAP or (
+                showing.spot.keyframe == spot.keyframe and not spot.clip.previews.near(time)
+            )
+        if not near:
+            self._stand_in(spot.clip, time)
+        if not near and (early := self._exact_from - perf_counter()) > 0:
+            self._screen.call_tick(early)
+        elif spot.wanted not in self._lone:
+            self._frames.append(spot.wanted)
 
-    def _show_inexact(self, picture: Picture | None) -> None:
+    def _stand_in(self, clip: Clip, media_time: int) -> None:
+        if wanted := rough(clip, media_time):
+            self._lone.append(wanted)
+        picture = self._stand_ins.picture(wanted) if wanted else self._stand_ins.glimpse(clip, media_time)
         if picture:
             self._showing = None
             self._screen.draw(picture)
 
-    def _ready(self, spot: Spot) -> bool:
-        return spot.damaged or self._decoder.picture(spot.wanted) is not None
+    def _ready(self, spot: Spot, source: Wanted | None = None) -> bool:
+        return spot.damaged or self._decoder.picture(source or spot.wanted) is not None
 
-    def _show(self, route: Route, spot: Spot, place: int | None = None, speed: float | None = None) -> None:
-        """Put an exact frame on screen. Given a `speed`, it follows on from the last one."""
+    def _show(
+        self,
+        route: Route,
+        spot: Spot,
+        place: int | None = None,
+        speed: float | None = None,
+        source: Wanted | None = None,
+    ) -> None:
+        """Put a frame on screen. Given a `speed`, it follows on from the last one."""
         before, frame = self._showing, route.frame(spot)
-        after = self._showing = Showing(spot, frame)
+        picture = None if spot.damaged else self._decoder.picture(source or spot.wanted)
+        after = self._showing = Showing(spot, frame, picture)
         self._place = frame.time if place is None else place
         self._stand_ins.clear()
         if place is not None:
             self._plan.clear()
             self._shown_at = perf_counter()
-        picture = None if spot.damaged else self._decoder.picture(spot.wanted)
-        if picture:
-            self._screen.draw(picture)
-        else:
-            self._screen.draw(_OFFLINE if spot.clip.refusal else _DAMAGED)
+        self._screen.draw(picture or why_blank(offline=spot.clip.refusal is not None))
+        if picture and not picture.sharp_in(self._decoder.box):
+            self._screen.call_tick(0)
         followed = before if speed else None
         earned = stretches(followed, after, speed) if followed and speed else []
         if not self._moves.seeking():
@@ -237,66 +291,79 @@ class Playback:
             if route is self._route:
                 self._screen.shown(stretch)
 
-    def _pace(self, route: Route, frame: Frame) -> Pace:
-        direction = 1 if self.speed > 0 else -1
-        if self._span_end is None:
-            limit = route.limit(frame, direction, self._bounds)
-        else:
-            limit = nearest_recorded(route.reel, self._span_end - 1, -1)
-        return Pace(direction, *spacing(abs(self.speed), self.credit_speed, self.credit_gap), limit)
-
-    def _play_on(self, needed: list[Spot]) -> None:
-        route, showing, plan, speed = self._route, self._showing, self._plan, self.speed
+    def _play_on(self) -> None:
+        route, showing, plan, speed, course = self._route, self._showing, self._plan, self.speed, self.course
         if not route or not showing:
             return
-        pace = self._pace(route, showing.frame)
-        if not route.arrived(showing.spot, pace):
-            spot = route.onward(showing.spot, pace)
-            if not plan or plan[0] != spot:  # Damage was found, or the rules for credit changed.
+        if self._span_end is None:
+            limit = route.limit(showing.frame, 1 if speed > 0 else -1, self._bounds)
+        else:
+            limit = nearest_recorded(route.reel, self._span_end - 1, -1)
+        if not route.arrived(showing.spot, speed, limit):
+            hop = course.hop(route, showing.spot, speed, limit)
+            if showing.preview and not course.previews_allowed(hop.speed):
+                self._moves.add(
+                    Seek(self._place)
+                )  # Time that is to earn credit starts from the frame itself.
+                self._screen.call_tick(0)
+                return
+            if not plan or plan[0] != hop:  # Damage was found, or the rules changed.
                 plan.clear()
-                plan.append(spot)
-            now, due = perf_counter(), self._shown_at + self._hold(route, showing, spot)
+                plan.append(hop)
+            hold = _hold(route, showing, hop)
+            now, due = perf_counter(), self._shown_at + hold
             if now < due:
                 self._screen.call_tick(due - now)
-            elif self._ready(spot):
+            elif self._ready(hop.spot, hop.wanted):
                 # Timers run a little late, and that is made up. A wait for the decoder is not.
                 self._shown_at = max(due, now - REFRESH / 2)
+                course.note_lateness(hop.speed, self._shown_at - due, hold)
                 plan.popleft()
-                self._show(route, spot, speed=abs(speed))
+                self._show(route, hop.spot, speed=hop.speed, source=hop.wanted)
                 self._screen.call_tick(0)
                 if route is not self._route or self._moves or self.speed != speed:
                     return
                 showing = self._showing or showing
-        if route.arrived(showing.spot, pace):
+        if route.arrived(showing.spot, speed, limit):
             self._set_speed(0)
+            self._screen.call_tick(0)
             self._screen.ended()
-            return
+        else:
+            self._plan_on(route, showing.spot, limit)
+
+    def _plan_on(self, route: Route, spot: Spot, limit: int) -> None:
+        plan, most = self._plan, self._decoder.capacity
+        # In reverse each batch is decoded from a keyframe, so the plan is topped up in large ones.
+        if self.speed > 0 or not plan or plan[0].lone:
+            most = min(most, _PLANNED)
         try:
-            # In reverse each batch is decoded from a keyframe, so the plan is topped up in large ones.
-            most = self._decoder.capacity if speed < 0 and pace.widest else min(self._decoder.capacity, 24)
             if len(plan) <= most // 2:
                 while len(plan) < most and not route.arrived(
-                    last := plan[-1] if plan else showing.spot, pace
+                    last := plan[-1].spot if plan else spot, self.speed, limit
                 ):
-                    plan.append(route.onward(last, pace))
+                    plan.append(self.course.hop(route, last, self.speed, limit))
         finally:
-            needed += plan
+            for hop in plan:
+                (self._lone if hop.lone else self._frames).append(hop.wanted)
 
-    def _hold(self, route: Route, showing: Showing, following: Spot) -> float:
-        """For how many seconds a picture stays."""
-        seconds = route.distance(showing.spot, following) / SECOND / abs(self.speed)
-        return max(min(seconds, _LONGEST_BLANK) if showing.spot.damaged else seconds, REFRESH)
-
-    def _look_ahead(self, spots: list[Spot], clips: list[Clip]) -> None:
+    def _look_ahead(self, clips: list[Clip]) -> None:
         route, showing, hinted = self._route, self._showing, []
         if not self._moves:
             if route and showing:
                 if not self.speed:
-                    spots = route.around(showing.spot, self._decoder.capacity)
+                    self._frames = [
+                        each.wanted for each in route.around(showing.spot, self._decoder.capacity)
+                    ]
                 clips += route.neighbours(showing.spot, -1 if self.speed < 0 else 1)
             for reel, time in self._hints:
                 with noting_unindexed(clips):
                     hinted.append(Route(reel, self._decoder.clip).at(as_meant(reel, time)).wanted)
         self._decoder.want(
-            [each.wanted for each in spots], hinted, [each for each in clips if not each.ready]
+            Needs(self._frames, self._lone, hinted, [each for each in clips if not each.ready])
         )
+
+
+def _hold(route: Route, showing: Showing, hop: Hop) -> float:
+    """For how many seconds a picture stays."""
+    seconds = route.distance(showing.spot, hop.spot) / SECOND / hop.speed
+    return max(min(seconds, _LONGEST_BLANK) if showing.spot.damaged else seconds, REFRESH)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import av
 import numpy as np
+from av.video.reformatter import VideoReformatter
 from av.video.stream import VideoStream
 
 from labelling.clocks import SECOND
@@ -20,7 +21,7 @@ from labelling.footage.container import (
     packets_of,
 )
 from labelling.footage.index import Index
-from labelling.footage.picture import Picture
+from labelling.footage.picture import Box, Picture
 
 _THREADS = min((os.cpu_count() or 1) + 1, 6)
 _DEEPEST_DELAY = 16 + _THREADS
@@ -33,9 +34,10 @@ class Reader:
     So no seek or timestamp has to be trusted. Frames that fail to decode are recorded in `index.damaged`.
     """
 
-    def __init__(self, path: Path, index: Index) -> None:
+    def __init__(self, path: Path, index: Index, threaded: bool = True) -> None:
         self._path, self._index = path, index
-        self._threads = _THREADS
+        self._threads = _THREADS if threaded else 1
+        self._scaler = VideoReformatter()
         self._open()
         self._packets: Iterator[VideoPacket] | None = None
         self._fed = 0  # The next packet to go in.
@@ -55,7 +57,7 @@ class Reader:
                 return found
         return None
 
-    def advance(self, target: int, wanted: Set[int]) -> dict[int, Picture]:
+    def advance(self, target: int, wanted: Set[int], box: Box = None) -> dict[int, Picture]:
         """Do about one frame's work towards `target`, and return any wanted frames that came out.
 
         Called often enough, it returns `target` or marks it damaged.
@@ -82,7 +84,9 @@ class Reader:
         if alone and self._packets is not None:
             decoded += self._drain()
         found = {
-            number: _picture(frame, self._stream) for number, frame in self._sort(decoded) if number in wanted
+            number: Picture(frame, _pixel_aspect(self._stream), box, self._scaler)
+            for number, frame in self._sort(decoded)
+            if number in wanted
         }
         if self._packets is None and target >= self._due and target not in self._skipped:
             if self._threads > 1:
@@ -223,9 +227,9 @@ def glimpse(path: Path, media_time: int) -> Picture | None:
         for packet in packets_of(container, stream):
             if packet.is_keyframe:
                 frames = stream.codec_context.decode(packet) + stream.codec_context.decode(None)
-                return _picture(frames[0], stream) if frames else None
+                return Picture(frames[0], _pixel_aspect(stream)) if frames else None
     return None
 
 
-def _picture(frame: av.VideoFrame, stream: VideoStream) -> Picture:
-    return Picture(frame, min(max(float(stream.sample_aspect_ratio or 1), 0.25), 4))
+def _pixel_aspect(stream: VideoStream) -> float:
+    return min(max(float(stream.sample_aspect_ratio or 1), 0.25), 4)

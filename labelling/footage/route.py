@@ -38,7 +38,7 @@ class Spot(NamedTuple):
 
     @property
     def damaged(self) -> bool:
-        return bool(self.clip.index.damaged[self.number])
+        return self.clip.lacks(self.number)
 
     @property
     def wanted(self) -> tuple[Clip, int]:
@@ -46,8 +46,7 @@ class Spot(NamedTuple):
 
     @property
     def keyframe(self) -> "Spot":
-        index = self.clip.index
-        return self._replace(number=min(int(index.key_frames[index.gop_of(self.number)]), self.number))
+        return self._replace(number=self.clip.index.keyframe(self.number))
 
 
 class Pace(NamedTuple):
@@ -127,9 +126,9 @@ class Route:
         bound = nearest_recorded(self.reel, start, 1)
         return bound if frame.time > bound else first
 
-    def arrived(self, spot: Spot, pace: Pace) -> bool:
+    def arrived(self, spot: Spot, direction: float, limit: int) -> bool:
         frame = self.frame(spot)
-        return frame.end > pace.limit if pace.direction > 0 else frame.time <= pace.limit
+        return frame.end > limit if direction > 0 else frame.time <= limit
 
     def onward(self, spot: Spot, pace: Pace) -> Spot:
         """The picture to show after this one. Short of skimming, it misses no edge of a file or of damage."""

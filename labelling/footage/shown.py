@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from labelling.footage.reel import Recording
 
+NOT_RECORDED = "Nothing was recorded at this time."
+
 
 @dataclass(frozen=True, slots=True)
 class Frame:
@@ -27,6 +29,14 @@ class Stretch:
     gap: int
     """How far apart the two pictures are, or 0 if no frame was left out between them."""
     speed: float
-    """Without its sign. A single step counts as 1."""
+    """As really played, and without its sign. A single step counts as 1."""
     zoomed: bool
     """Whether only part of the picture could be seen."""
+    preview: bool = False
+    """Whether either picture was the scan's small copy of its frame."""
+
+
+def why_blank(offline: bool) -> str:
+    if offline:
+        return "This recording is offline, or its file has changed."
+    return "No picture: the recording is damaged here."

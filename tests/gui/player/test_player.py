@@ -1,5 +1,5 @@
 import random
-from zoneinfo import ZoneInfo
+import threading
 
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
@@ -13,62 +13,7 @@ from labelling.footage.reel import Reel
 from labelling.spans import Spans
 from tests.awkward_footage import make_awkward
 from tests.footage_maker import make_footage, number_on_screen, pixels_of, recording_of
-
-UTC = ZoneInfo("UTC")
-START = 1_750_000_000 * SECOND
-FRAME = 40_000
-
-
-def at(number):
-    return START + number * FRAME
-
-
-@pytest.fixture(scope="module")
-def reel(tmp_path_factory):
-    """Frames 0 to 99 and 100 to 149 in files that touch, then a gap, then 300 to 399."""
-    folder = tmp_path_factory.mktemp("reel")
-    return Reel(
-        recording_of(make_footage(folder / name, frames, first_number=first, b_frames=2), at(first), first)
-        for name, first, frames in [("a.mp4", 0, 100), ("b.ts", 100, 50), ("c.mkv", 300, 100)]
-    )
-
-
-class Watched(Player):
-    """Keeps what it reports, and the number read from the picture at each move."""
-
-    def __init__(self, qtbot):
-        super().__init__()
-        self.qtbot = qtbot
-        self.stretches, self.holes, self.seen = [], [], set()
-        self.shown.connect(self.stretches.append)
-        self.damaged.connect(lambda *span: self.holes.append(span))
-        self.moved.connect(lambda: self.picture().isNull() or self.seen.add(number_on_screen(self)))
-
-    def settle(self):
-        frames = []
-        self.when_exact(frames.append)
-        self.qtbot.waitUntil(lambda: bool(frames))
-        return frames[0]
-
-    def play_out(self, speed):
-        with self.qtbot.waitSignal(self.ended, timeout=30_000):
-            self.play(speed)
-
-    @property
-    def covered(self):
-        return Spans((each.start, each.end) for each in self.stretches)
-
-
-@pytest.fixture
-def player(qtbot, reel):
-    player = Watched(qtbot)
-    qtbot.addWidget(player)
-    player.resize(480, 240)
-    with qtbot.waitExposed(player):
-        player.show()
-    player.load(reel, "gate", UTC, START)
-    yield player
-    player.shutdown()
+from tests.gui.player.watching import FRAME, START, UTC, at
 
 
 def test_a_seek_shows_the_frame_that_holds_that_time(player):
@@ -293,3 +238,34 @@ def test_a_camera_name_stays_text(player, reel):
     player.load(reel, "<b>gate</b>", UTC, START)
     label = player.findChild(QLabel, "camera")
     assert (label.text(), label.textFormat()) == ("<b>gate</b>", Qt.TextFormat.PlainText)
+
+
+def test_a_picture_is_decoded_again_when_the_view_needs_more_detail(player, qtbot, tmp_path):
+    reel = Reel([recording_of(make_footage(tmp_path / "a.mp4", 10, size=(960, 576), first_number=5))])
+    player.load(reel, "clip", UTC, 3 * FRAME)
+    player.settle()
+
+    def held():
+        return player._view._content.yuv.width
+
+    assert held() == player.picture().width() < 480
+    player.resize(800, 600)
+    qtbot.waitUntil(lambda: held() == 800)
+    player.cycle_zoom()
+    qtbot.waitUntil(lambda: held() == 960)
+    player.cycle_zoom()
+    player.cycle_zoom()
+    assert (number_on_screen(player), player.stretches) == (8, [])
+
+
+def test_a_hidden_player_holds_no_threads_and_comes_back(player, qtbot):
+    player.settle()
+    threads = set(threading.enumerate())
+    player.hide()
+    qtbot.waitUntil(lambda: not player._decoder._threads)
+    assert set(threading.enumerate()) < threads
+    assert player._decoder.picture((player._decoder.clip(player.frame.recording), 0)) is None
+    player.show()
+    player.step(1)
+    player.settle()
+    assert number_on_screen(player) == 1

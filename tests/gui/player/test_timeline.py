@@ -10,7 +10,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from gui.player.axis import ticks
-from gui.player.timeline import Band, Lane, Marks, Timeline
+from gui.player.timeline import Band, Lane, Levels, Marks, Timeline
 from labelling.clocks import DAY, HOUR, SECOND, from_datetime
 from labelling.spans import Spans
 
@@ -144,3 +144,15 @@ def test_ticks_keep_to_the_wall_when_the_clocks_change():
     assert labels(START, DAY, 4) == ["30 Mar", "06:00", "12:00", "18:00", "31 Mar"]
     assert labels(START, 90 * DAY, 4) == ["Apr 2025", "May 2025", "Jun 2025"]
     assert [label for _, label in ticks(0, 60 * SECOND, 2, BERLIN, clock=False)] == ["0:00", "0:30", "1:00"]
+
+
+def test_levels_show_the_highest_value_in_each_column():
+    chance = np.random.default_rng(1)
+    cuts = np.sort(chance.choice(1000, 120, replace=False))
+    starts, ends, values = cuts[::2], cuts[1::2], chance.random(60).astype(np.float32)
+    for levels, count in [(Levels(starts, ends, values, "red"), 60), (Levels([], [], [], "red"), 0)]:
+        for edges in (np.arange(-100, 1200, 90), np.arange(400, 500, 2), np.arange(0, 700, 35)):
+            overlaps = (starts[:count] < edges[1:, None]) & (ends[:count] > edges[:-1, None])
+            assert (levels.peaks(edges) == (overlaps * values[:count]).max(axis=1, initial=0)).all()
+    lit = Levels([0, 10, 20], [10, 20, 30], [0, 0.001, 1], "red").pixels(np.arange(0, 40, 10), 8) > 0
+    assert (lit.sum(axis=0).tolist(), lit[-1].tolist()) == ([0, 1, 8], [False, True, True])

@@ -1,6 +1,6 @@
 import threading
 
-from labelling.footage.decoder import Decoder
+from labelling.footage.decoder import Decoder, Needs
 from tests.footage_maker import make_footage, recording_of
 
 
@@ -10,10 +10,10 @@ def test_the_cache_keeps_the_most_urgent_frames_that_fit(tmp_path):
     clip = decoder.clip(recording_of(make_footage(tmp_path / "a.mp4", frames=100, gop=100)))
     clip.prepare()
     wanted = [(clip, number) for number in range(99, -1, -1)]
-    decoder.want(wanted, (), ())
+    decoder.want(Needs(wanted))
     while not decoder.picture(wanted[0]):
         assert woken.acquire(timeout=30)
-    decoder.want((), (), ())
+    decoder.want(Needs())
     held = {number: picture for _, number in wanted if (picture := decoder.picture((clip, number)))}
     decoder.shutdown()
     assert sum(picture.bytes for picture in held.values()) <= 300_000
