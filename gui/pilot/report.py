@@ -11,6 +11,7 @@ from gui.pilot.page import Page, Pilot
 from gui.widgets import STRETCH, button, column, frame, named, refill, row, text
 from labelling.errors import Progress
 from labelling.study import Study
+from metrics.measures.store import list_measures
 from metrics.systems import System, list_systems
 
 _ALL_SYSTEMS = "All systems"
@@ -19,10 +20,11 @@ _CONTENTS = (
     ("events.csv", "A row for each event: detected or missed, and why."),
     ("alerts.csv", "A row for each alert, and what became of it."),
     ("reviewed.csv", "The time that was scored."),
+    ("items-1.csv, …", "The rows behind each table on the Measures page."),
 )
 
 
-class ReportPage(Page[list[System]]):
+class ReportPage(Page[list[System] | None]):
     title, icon = "Report", "mdi6.file-document-outline"
 
     def __init__(self, pilot: Pilot) -> None:
@@ -71,13 +73,16 @@ class ReportPage(Page[list[System]]):
         body.addStretch()
         self.set_body(body)
 
-    def load(self, study: Study) -> list[System]:
-        return list_systems(study)
+    def load(self, study: Study) -> list[System] | None:
+        """None if there is nothing to report."""
+        systems = list_systems(study)
+        return systems if systems or list_measures(study) else None
 
-    def show_data(self, data: list[System]) -> None:
-        refill(self._systems, [_ALL_SYSTEMS, *(each.name for each in data)])
-        if not data:
-            advice = "A report needs reviewed footage and at least one system's alerts."
+    def show_data(self, data: list[System] | None) -> None:
+        refill(self._systems, [_ALL_SYSTEMS, *(each.name for each in data or ())])
+        self._systems.setEnabled(bool(data))
+        if data is None:
+            advice = "A report needs reviewed footage and a system's alerts, or a table on the Measures page."
             go = button("Import alerts", lambda: self.pilot.page_wanted.emit("Alerts"), "primary")
             self.show_empty("There is nothing to report yet", advice, go)
 
@@ -86,10 +91,10 @@ class ReportPage(Page[list[System]]):
         folder = self.pilot.study.path.parent / Path(self.folder.text().strip()).expanduser()
 
         def work(study: Study, progress: Progress) -> Path:
-            from metrics.evaluation import evaluate_all
             from metrics.report.folder import write_report
+            from metrics.report.model import evaluations_to_report
 
-            evaluations = evaluate_all(study, name, extras=True)
+            evaluations = evaluations_to_report(study, name)
             progress(1, 2)
             return write_report(study, evaluations, folder)
 

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMainWindow, QStacke
 from gui import settings
 from gui.pilot.alerts.page import AlertsPage
 from gui.pilot.footage.page import FootagePage
+from gui.pilot.measures.page import MeasuresPage
 from gui.pilot.page import Page, Pilot
 from gui.pilot.report import ReportPage
 from gui.pilot.results.page import ResultsPage
@@ -34,6 +35,7 @@ _PAGES: tuple[Callable[[Pilot], Page[Any]], ...] = (
     TasksPage,
     AlertsPage,
     ResultsPage,
+    MeasuresPage,
     ReportPage,
 )
 _TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
@@ -165,12 +167,19 @@ class PilotWindow(QMainWindow):
                 tell(self, "Drop one table at a time, so that each gets its own preview.")
             elif self.pages["Alerts"].isVisible():
                 self._hand_to("Alerts", first)
+            elif self.pages["Measures"].isVisible():
+                self._hand_to("Measures", first)
             else:
                 answers = {
                     "Alerts": lambda: self._hand_to("Alerts", first),
                     "Labels": lambda: self._hand_to("Review", first),
+                    "Items, counts or identities": lambda: self._hand_to("Measures", first),
                 }
-                ask(self, f"Does {first.name} hold a system's alerts, or a person's labels?", answers)
+                ask(
+                    self,
+                    f"Does {first.name} hold a system's alerts, a person's labels, or something else?",
+                    answers,
+                )
         else:
             self._hand_to("Footage", paths)
 

@@ -1,5 +1,6 @@
 """Writing a report's files."""
 
+import re
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,20 +18,34 @@ _TABLES = {"events.csv": event_rows, "alerts.csv": alert_rows, "reviewed.csv": r
 
 
 def write_report(study: Study, evaluations: Sequence[Evaluation], folder: Path) -> Path:
-    """Gives the page to open. It may replace an earlier report, but no other file."""
-    page = folder / _PAGE
-    if not (page.is_file() and SIGNATURE.encode() in page.read_bytes()):
-        for name in (_PAGE, *_TABLES):
-            if (folder / name).exists():
-                raise Refusal(f"{folder / name} is not a report's, and would be lost. Choose another folder.")
-    html = render_html(build_report(study, evaluations))
+    """Gives the page to open. It replaces an earlier report whole, but no other file."""
+    report = build_report(study, evaluations)
+    tables = _TABLES if evaluations else {}
+    measured = {each.rows_file: each.section.rows for each in report.measures if each.rows_file}
+    names, earlier = [*tables, *measured, _PAGE], _earlier_files(folder)
+    for name in names:
+        if name not in earlier and (folder / name).exists():
+            raise Refusal(f"{folder / name} is not a report's, and would be lost. Choose another folder.")
+    html = render_html(report)
     folder.mkdir(parents=True, exist_ok=True)
     # Nothing is replaced until all is written, so that a full disk cannot leave a mix of two reports.
     with tempfile.TemporaryDirectory(dir=folder) as draft:
         Path(draft, _PAGE).write_text(html, encoding="utf-8")
-        for name, rows in _TABLES.items():
-            write_csv(rows(evaluations), Path(draft, name), study.zone)
-        for name in (_PAGE, *_TABLES):
+        for name, make_rows in tables.items():
+            write_csv(make_rows(evaluations), Path(draft, name), study.zone)
+        for name, rows in measured.items():
+            write_csv(rows, Path(draft, name), study.zone, times=["time"] if "time" in rows else [])
+        for name in names:
             Path(draft, name).replace(folder / name)
+    for name in earlier.difference(names):
+        (folder / name).unlink(missing_ok=True)
     with study.edit("write report", systems=[each.system.name for each in evaluations]):
-        return page
+        return folder / _PAGE
+
+
+def _earlier_files(folder: Path) -> set[str]:
+    """A report's page links to each of its other files."""
+    page = (folder / _PAGE).read_bytes() if (folder / _PAGE).is_file() else b""
+    if SIGNATURE.encode() not in page:
+        return set()
+    return {_PAGE, *(name.decode() for name in re.findall(rb'<a href="([\w-]+\.csv)">', page))}

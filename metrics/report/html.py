@@ -1,6 +1,7 @@
 """The report as one HTML file that needs no other, and no network."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
@@ -9,6 +10,9 @@ from labelling.clocks import show_date, show_duration, show_time
 from labelling.names import counted
 from metrics import wording
 from metrics.report.model import LONGEST_LIST, Report
+
+if TYPE_CHECKING:
+    from metrics.charts.style import Chart
 
 SIGNATURE = '<meta name="generator" content="Truthreel">'
 
@@ -27,7 +31,14 @@ def render_html(report: Report) -> str:
         "duration": show_duration,
         "number": wording.number,
         "counted": counted,
+        "svg": _svg,
         "thousands": "{:,}".format,
     }
     page = templates.get_template("report.html")
     return page.render(report=report, wording=wording, longest_list=LONGEST_LIST, signature=SIGNATURE)
+
+
+def _svg(chart: "Chart") -> str:
+    from metrics.charts.svg import to_svg
+
+    return to_svg(chart)

@@ -1,6 +1,6 @@
 """What a report says, apart from how it is set."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
 from zoneinfo import ZoneInfo
@@ -10,11 +10,16 @@ import pandas as pd
 from labelling import clocks
 from labelling.standard import Standard, current_standard, standard_version
 from labelling.study import Study
-from metrics.evaluation import Evaluation, Hours
+from metrics.evaluation import Evaluation, Hours, evaluate_all
+from metrics.measures.section import Section
+from metrics.measures.store import Measure, list_measures, measure_section
 from metrics.scoring import AlertOutcome, EventOutcome, Tally
+from metrics.systems import list_systems
 
 LONGEST_LIST = 200
 """Beyond this many rows, a list goes on in the CSV files."""
+
+_NOTHING_REVIEWED = pd.DataFrame(columns=["camera", "start", "end"])
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,19 @@ class Result:
     cameras: pd.DataFrame
     misses: pd.DataFrame
     false_alarms: pd.DataFrame
+
+
+@dataclass(frozen=True)
+class MeasuredTable:
+    """One table of items, counts or identity."""
+
+    measure: Measure
+    section: Section
+
+    @property
+    def rows_file(self) -> str | None:
+        """Named by kind and number, since a user's name for it may not suit a file."""
+        return f"{self.measure.kind}-{self.measure.id}.csv" if len(self.section.rows) else None
 
 
 @dataclass(frozen=True)
@@ -45,10 +63,20 @@ class Report:
     """Of the reviewed time that has a wall clock."""
     evaluations: Sequence[Evaluation]
     results: Sequence[Result]
+    measures: Sequence[MeasuredTable]
+
+
+def evaluations_to_report(
+    study: Study, name: str | None = None, changes: Mapping[str, float] | None = None
+) -> list[Evaluation]:
+    """A study with no alerts can still be reported, if it has other tables."""
+    if name is None and not list_systems(study) and list_measures(study):
+        return []
+    return evaluate_all(study, name, changes, extras=True)
 
 
 def build_report(study: Study, evaluations: Sequence[Evaluation]) -> Report:
-    reviewed = pd.concat([each.evidence.reviewed for each in evaluations])
+    reviewed = pd.concat([each.evidence.reviewed for each in evaluations] or [_NOTHING_REVIEWED])
     dated = reviewed[reviewed["start"] >= clocks.WALL_CLOCK_FROM]
     results = [_result(each, name) for each in evaluations for name in each.scorecard.by_type]
     return Report(
@@ -64,6 +92,7 @@ def build_report(study: Study, evaluations: Sequence[Evaluation]) -> Report:
         period=(int(dated["start"].min()), int(dated["end"].max()) - 1) if len(dated) else None,
         evaluations=evaluations,
         results=sorted(results, key=lambda each: each.type.casefold()),
+        measures=[MeasuredTable(each, measure_section(study, each)) for each in list_measures(study)],
     )
 
 

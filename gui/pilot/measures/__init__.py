@@ -1,0 +1,1 @@
+"""The Measures page: items, counts and identity."""

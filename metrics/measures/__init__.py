@@ -1,0 +1,1 @@
+"""The other things that camera systems report: a decision for each item, counts, and identities."""
