@@ -26,6 +26,7 @@ from gui.work import finish_jobs
 from labelling.errors import Refusal
 from labelling.standard import current_standard
 from labelling.study import SUFFIX, Study
+from metrics.alerts.suffixes import ALERT_SUFFIXES
 from metrics.schema import open_as_manager
 from metrics.systems import list_systems
 
@@ -38,7 +39,6 @@ _PAGES: tuple[Callable[[Pilot], Page[Any]], ...] = (
     MeasuresPage,
     ReportPage,
 )
-_TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
 
 
 class PilotWindow(QMainWindow):
@@ -162,7 +162,7 @@ class PilotWindow(QMainWindow):
             NewStudyForm(self, carry_on).open()
         elif suffix == ".toml":
             self._hand_to("Standard", first)
-        elif all(path.suffix.lower() in _TABLE_SUFFIXES for path in paths):
+        elif all(path.suffix.lower() in ALERT_SUFFIXES for path in paths):
             if len(paths) > 1:
                 tell(self, "Drop one table at a time, so that each gets its own preview.")
             elif self.pages["Alerts"].isVisible():

@@ -18,16 +18,16 @@ def read_table(
     path: Path | str, shape: Shape, options: ReadOptions = _NO_OPTIONS, most_rows: int | None = None
 ) -> Table:
     """The file's rows, or for a preview the first `most_rows` of them."""
-    return to_table(_read_cells(Path(path), shape, options, most_rows), shape, options)
+    return to_table(read_cells(Path(path), shape, options, most_rows), shape, options)
 
 
 def guess_columns(path: Path | str, shape: Shape) -> tuple[list[str], dict[str, str]]:
     """The file's headers, and the likeliest one for each field and stand-in that has any."""
-    headers = list(_read_cells(Path(path), shape, _NO_OPTIONS, 0).columns)
+    headers = list(read_cells(Path(path), shape, _NO_OPTIONS, 0).columns)
     return headers, match_columns(headers, shape, _NO_OPTIONS)
 
 
-def _read_cells(path: Path, shape: Shape, options: ReadOptions, most_rows: int | None) -> Cells:
+def read_cells(path: Path, shape: Shape, options: ReadOptions, most_rows: int | None) -> Cells:
     try:
         if not path.is_file():
             raise Refusal(
