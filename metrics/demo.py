@@ -14,6 +14,8 @@ from labelling.study import SUFFIX, Study, new_id
 from labelling.tables import ALERTS, EVENTS, REVIEWED, ReadOptions, read_table
 from metrics.alerts.mapping import map_names
 from metrics.alerts.store import Coverage, import_alerts
+from metrics.analysis.conditions import CONDITIONS, add_conditions, from_table
+from metrics.analysis.settings import Settings, save_settings
 from metrics.schema import open_as_manager
 from metrics.systems import set_live_threshold
 from resources.demo import DemoFiles, make_demo_files
@@ -52,6 +54,8 @@ def _fill(study: Study, files: DemoFiles) -> None:
     import_labels(
         study, read_table(files.labels, EVENTS), read_table(files.reviewed, REVIEWED), "Demo script"
     )
+    save_settings(study, Settings(position=files.position, expected_conditions=("rain", "fog")))
+    add_conditions(study, from_table(read_table(files.conditions, CONDITIONS)))
     for camera, start, end in files.open_tasks:
         assign_task(study, find_camera(study, camera), from_datetime(start), from_datetime(end))
     for each in files.systems:

@@ -66,7 +66,12 @@ class Evaluation:
     imports: Sequence[Import]
     set_aside: pd.DataFrame
     """Alerts under names that the manager has set aside."""
-    cautions: Sequence[str]
+    doubts: Sequence[str]
+    """What is amiss with the evidence, whatever the rules."""
+
+    @cached_property
+    def cautions(self) -> list[str]:
+        return [*self.doubts, *self.scorecard.scale_warnings()]
 
     @cached_property
     def scorecard(self) -> Scorecard:
@@ -74,7 +79,7 @@ class Evaluation:
 
     def scored(self) -> "Evaluation":
         """Itself, with the work done now, for a window that must not do it on its own thread."""
-        _ = self.scorecard.events, self.scorecard.alerts
+        _ = self.scorecard.events, self.scorecard.alerts, self.cautions
         return self
 
     def with_rules(self, type_name: str | None = None, **changes: Any) -> "Evaluation":

@@ -9,6 +9,7 @@ import pandas as pd
 
 from labelling.clocks import SECOND, show_duration
 from metrics import wording
+from metrics.analysis.selection import Selection
 from metrics.scoring import AlertOutcome, EventOutcome, Scorecard
 
 _RUN_UP = 2 * SECOND
@@ -18,6 +19,7 @@ LISTS: dict[str, tuple[str, str | None]] = {
     "Missed": ("events", EventOutcome.MISSED),
     "False alarms": ("alerts", AlertOutcome.FALSE_ALARM),
     "Detected": ("events", EventOutcome.DETECTED),
+    "Uncertain": ("events", EventOutcome.UNCERTAIN),
     "All events": ("events", None),
     "All alerts": ("alerts", None),
 }
@@ -28,6 +30,7 @@ class Finding:
     table: str
     position: int
     camera: str
+    type: str
     start: int
     end: int
     what: str
@@ -41,15 +44,26 @@ class Finding:
 
 
 class Findings(Sequence[Finding]):
-    """One of `LISTS` for one type, in order of time. Rows are worded as they are asked for."""
+    """One of `LISTS` for one type, or within a selection, in order of time. Rows are worded on demand."""
 
-    def __init__(self, scorecard: Scorecard, type_name: str, listing: str, camera: str | None = None) -> None:
+    def __init__(
+        self,
+        scorecard: Scorecard,
+        type_name: str,
+        listing: str,
+        camera: str | None = None,
+        within: Selection | None = None,
+    ) -> None:
         self._table, outcome = LISTS[listing]
         self._rows = rows = getattr(scorecard, self._table)
-        wanted = rows["type"] == type_name
+        if within is None:
+            wanted = np.array(rows["type"] == type_name)
+        else:
+            wanted = np.zeros(len(rows), dtype=bool)
+            wanted[getattr(within, self._table)] = True
         for column, value in (("outcome", outcome), ("camera", camera)):
             if value is not None:
-                wanted &= rows[column] == value
+                wanted &= (rows[column] == value).to_numpy()
         positions = np.flatnonzero(wanted)
         self._positions = positions[np.argsort(rows["start"].to_numpy()[positions], kind="stable")]
 
@@ -77,10 +91,10 @@ def finding(rows: pd.DataFrame, table: str, position: int) -> Finding:
         what = f"detected after {delay}" if row["delay"] >= 0 else f"detected {delay} early"
     else:
         what = row["outcome"]
-    return Finding(table, position, row["camera"], int(row["start"]), int(row["end"]), what)
+    return Finding(table, position, row["camera"], row["type"], int(row["start"]), int(row["end"]), what)
 
 
-def on_camera(scorecard: Scorecard, table: str, type_name: str, camera: str) -> pd.DataFrame:
-    """One camera's events or alerts of one type, indexed by their position."""
+def on_camera(scorecard: Scorecard, table: str, camera: str) -> pd.DataFrame:
+    """One camera's events or alerts, indexed by their position."""
     rows: pd.DataFrame = getattr(scorecard, table).reset_index(drop=True)
-    return rows[(rows["type"] == type_name) & (rows["camera"] == camera)]
+    return rows[rows["camera"] == camera]

@@ -7,26 +7,28 @@ Conventions
   day alike, so the spread between days widens an interval. It never narrows one.
 - Footage without dates is a single entry. Too few days give the exact interval, and `method` says so.
 - A ratio with nothing under it is not measurable: None, never 0 or 1.
+- scipy is imported at first use, as the window imports this module when it starts.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
-from scipy import special
+from numpy.typing import ArrayLike, NDArray
 
 FEWEST_DAYS = 7
 """Fewer days say too little about how days differ."""
 
 _LOW, _HIGH = 0.025, 0.975
 _NOT_MEASURABLE = "not measurable"
+_WEIGHTED = ", weighted by the chance of selection"
 
 
 @dataclass(frozen=True)
 class Estimate:
     """A ratio, with the counts that it rests on and the method of its interval."""
 
-    numerator: int
+    numerator: float
     denominator: float
     low: float | None
     high: float | None
@@ -41,13 +43,18 @@ class Estimate:
         return None if self.low is None or self.high is None else [self.low, self.high]
 
 
-def proportion(successes: ArrayLike, trials: ArrayLike) -> Estimate:
-    """Successes over trials: Clopper–Pearson, on Korn and Graubard's effective number of trials."""
+def proportion(successes: ArrayLike, trials: ArrayLike, heaviest: float = 1.0) -> Estimate:
+    """Successes over trials: Clopper–Pearson, on Korn and Graubard's effective number of trials.
+
+    Trials may be weighted. They then count for no more than their total over the `heaviest` weight.
+    """
+    from scipy import special
+
     daily_successes, daily_trials = np.atleast_1d(successes, trials)
-    count, total = int(daily_successes.sum()), int(daily_trials.sum())
+    count, total = daily_successes.sum().item(), daily_trials.sum().item()
     if not total:
         return Estimate(count, total, None, None, _NOT_MEASURABLE)
-    share, effective = count / total, float(total)
+    share, effective = count / total, total / heaviest
     if len(daily_trials) < FEWEST_DAYS:
         method = "exact Clopper–Pearson (no dates, or under seven days)"
     else:
@@ -55,33 +62,74 @@ def proportion(successes: ArrayLike, trials: ArrayLike) -> Estimate:
         # A day without trials shows nothing of the spread, and earns no degree of freedom.
         days = max(int(np.count_nonzero(daily_trials)), FEWEST_DAYS)
         if variance := _sandwich(daily_successes - share * daily_trials, days) / total**2:
-            few_days = (special.stdtrit(total - 1, _HIGH) / special.stdtrit(days - 1, _HIGH)) ** 2
+            few_days = (special.stdtrit(max(effective, 2) - 1, _HIGH) / special.stdtrit(days - 1, _HIGH)) ** 2
             effective = min(effective, share * (1 - share) / variance * few_days)
     hits, misses = effective * share, effective * (1 - share)
     low = special.betaincinv(hits, misses + 1, _LOW) if count else 0
     high = special.betaincinv(hits + 1, misses, _HIGH) if count < total else 1
-    return Estimate(count, total, float(low), float(high), method)
+    return Estimate(count, total, float(low), float(high), method + _WEIGHTED * (heaviest != 1))
 
 
-def rate(counts: ArrayLike, exposures: ArrayLike) -> Estimate:
-    """Counts over exposure: exact Poisson on count / φ, scaled by φ, where φ ≥ 1 is the days' dispersion."""
+def rate(
+    counts: ArrayLike, exposures: ArrayLike, squares: float | None = None, heaviest: float = 1.0
+) -> Estimate:
+    """Counts over exposure: exact Poisson on count / φ, scaled by φ, where φ ≥ 1 is the days' dispersion.
+
+    For weighted counts it is Fay and Feuer's interval, given the sum of squared weights and the heaviest.
+    """
     daily_counts, daily_exposures = np.atleast_1d(counts, exposures)
-    count, exposure = int(daily_counts.sum()), float(daily_exposures.sum())
-    if not exposure:
-        return Estimate(count, exposure, None, None, _NOT_MEASURABLE)
-    days, dispersion = int(np.count_nonzero(daily_exposures)), 1.0
+    count, days = daily_counts.sum().item(), int(np.count_nonzero(daily_exposures))
     if days < FEWEST_DAYS:
         method = "exact Poisson (no dates, or under seven days)"
     else:
         method = f"Poisson, allowing for variation between {days:,} days (quasi-Poisson)"
-        if count:
-            variance = _sandwich(daily_counts - count / exposure * daily_exposures, days)
-            few_days = (special.stdtrit(days - 1, _HIGH) / special.ndtri(_HIGH)) ** 2
-            dispersion = max(dispersion, few_days * variance / count)
-    low = special.gammaincinv(count / dispersion, _LOW) if count else 0
-    high = special.gammaincinv(count / dispersion + 1, _HIGH)
-    scale = dispersion / exposure
-    return Estimate(count, exposure, float(low * scale), float(high * scale), method)
+    squares = count if squares is None else squares
+    dispersion = _dispersion(daily_counts, daily_exposures, squares)
+    method += _WEIGHTED * (heaviest != 1)
+    return _gamma(count, float(daily_exposures.sum()), squares * dispersion, heaviest * dispersion, method)
+
+
+def rate_of_bursts(amounts: ArrayLike, exposures: ArrayLike, bursts: ArrayLike) -> Estimate:
+    """For what comes in lumps, such as one event's alerts: each is one count, weighted by its size."""
+    sizes = np.asarray(bursts, dtype=float)
+    estimate = rate(amounts, exposures, float(np.square(sizes).sum()), float(sizes.max(initial=1)))
+    return replace(estimate, method=estimate.method.replace(_WEIGHTED, ", in bursts (Fay–Feuer)"))
+
+
+def rate_elsewhere(by_camera: tuple[ArrayLike, ArrayLike], by_day: tuple[ArrayLike, ArrayLike]) -> Estimate:
+    """The rate to expect of other such cameras, from (counts, exposures) totalled each way."""
+    (counts, exposures), (daily_counts, daily_exposures) = np.atleast_1d(*by_camera), np.atleast_1d(*by_day)
+    count, cameras = counts.sum().item(), int(np.count_nonzero(exposures))
+    if cameras < FEWEST_DAYS:
+        return Estimate(count, float(exposures.sum()), None, None, "no interval from under seven cameras")
+    # Weather is shared by all cameras, so their differences do not show it, and the two spreads add.
+    dispersion = _dispersion(counts, exposures, count) + _dispersion(daily_counts, daily_exposures, count) - 1
+    method = f"Poisson, allowing for variation between {cameras:,} cameras and between days"
+    return _gamma(count, float(exposures.sum()), count * dispersion, dispersion, method)
+
+
+def _dispersion(counts: NDArray[Any], exposures: NDArray[Any], least_variance: float) -> float:
+    from scipy import special
+
+    clusters, count = int(np.count_nonzero(exposures)), counts.sum()
+    if clusters < FEWEST_DAYS or not least_variance:
+        return 1
+    variance = _sandwich(counts - count / exposures.sum() * exposures, clusters)
+    few_clusters = (special.stdtrit(clusters - 1, _HIGH) / special.ndtri(_HIGH)) ** 2
+    return max(1, float(few_clusters * variance / least_variance))
+
+
+def _gamma(count: float, exposure: float, variance: float, one_more: float, method: str) -> Estimate:
+    """Gamma quantiles with the count's mean and variance. The upper one allows for `one_more`."""
+    from scipy import special
+
+    def quantile(mean: float, variance: float, share: float) -> float:
+        return float(special.gammaincinv(mean**2 / variance, share) * variance / mean / exposure)
+
+    if not exposure:
+        return Estimate(count, exposure, None, None, _NOT_MEASURABLE)
+    low = quantile(count, variance, _LOW) if count else 0.0
+    return Estimate(count, exposure, low, quantile(count + one_more, variance + one_more**2, _HIGH), method)
 
 
 def _sandwich(residuals: ArrayLike, days: int) -> float:

@@ -5,6 +5,7 @@ from pathlib import Path
 from sqlite_utils import Database, Migrations
 
 from labelling.study import Study, history_table
+from metrics.plan.tables import create_tables
 
 MIGRATIONS = Migrations("metrics")
 
@@ -55,3 +56,6 @@ def first_tables(db: Database) -> None:
         {"id": int, "kind": str, "name": str, "file": str, "digest": str, "options": str, "source": bytes},
     )
     history_table(db, "rules", {"id": str, "body": str})
+    history_table(db, "settings", {"id": str, "value": str})
+    history_table(db, "conditions", {"id": int, "name": str, "camera": int, "start": int, "end": int})
+    create_tables(db)

@@ -6,12 +6,23 @@ from dataclasses import dataclass
 
 from labelling.clocks import HOUR, show_duration
 from labelling.names import counted
-from metrics.scoring import Estimate, Tally
+from metrics.scoring import AlertOutcome, Estimate, Tally
 
 SCOPE = (
     "Exploratory: this footage only. It was not sampled by a plan, so the figures say nothing of other time."
 )
+TRIED_THRESHOLD = "A threshold chosen from these results flatters them. Confirm it on other footage."
 NOT_MEASURABLE = "not measurable"
+ALERT_FLOW = {
+    "Detections": AlertOutcome.DETECTION,
+    "False alarms": AlertOutcome.FALSE_ALARM,
+    "Repeats": AlertOutcome.REPEAT,
+    "Late": AlertOutcome.LATE,
+    "On uncertain events": AlertOutcome.UNCERTAIN,
+    "Outside reviewed time": AlertOutcome.UNREVIEWED,
+    "Held off": AlertOutcome.HELD_OFF,
+    "Below the threshold": AlertOutcome.BELOW_THRESHOLD,
+}
 
 
 def percent(share: float) -> str:
@@ -37,6 +48,10 @@ def score(value: float) -> str:
     return "" if math.isnan(value) else f"{value:.4g}"
 
 
+def p_value(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.2g}"
+
+
 def figure(estimate: Estimate, show: Callable[[float], str]) -> str:
     return NOT_MEASURABLE if estimate.value is None else show(estimate.value)
 
@@ -58,8 +73,9 @@ def headlines(tally: Tally) -> tuple[Headline, Headline, Headline, Headline]:
     def estimated(
         caption: str, estimate: Estimate, show: Callable[[float], str], counts: str, lack: str
     ) -> Headline:
-        detail = lack if estimate.value is None else f"{counts}; 95% interval {interval(estimate, show)}"
-        return Headline(caption, figure(estimate, show), detail)
+        if estimate.interval:
+            counts += f"; 95% interval {interval(estimate, show)}"
+        return Headline(caption, figure(estimate, show), lack if estimate.value is None else counts)
 
     no_events = "no event in the reviewed time"
     uncertain = f"; {tally.uncertain_events:,} more uncertain" if tally.uncertain_events else ""
@@ -90,16 +106,17 @@ def rests_on(tally: Tally) -> str:
 
 def alert_flow(tally: Tally) -> list[tuple[str, int]]:
     """What became of the alerts. The counts add up to `tally.alerts`."""
-    return [
-        ("Detections", tally.detected),
-        ("False alarms", tally.false_alarms),
-        ("Repeats", tally.repeats),
-        ("Late", tally.late_alerts),
-        ("On uncertain events", tally.uncertain_alerts),
-        ("Outside reviewed time", tally.unreviewed_alerts),
-        ("Held off", tally.held_off),
-        ("Below the threshold", tally.below_threshold),
-    ]
+    counts = (
+        tally.detected,
+        tally.false_alarms,
+        tally.repeats,
+        tally.late_alerts,
+        tally.uncertain_alerts,
+        tally.unreviewed_alerts,
+        tally.held_off,
+        tally.below_threshold,
+    )
+    return list(zip(ALERT_FLOW, counts, strict=True))
 
 
 def other_outcomes(tally: Tally) -> str:

@@ -26,13 +26,17 @@ def print_scorecard(scorecard: Scorecard, curve: bool = False) -> None:
     click.echo(f"\n{SCOPE}")
 
 
+def print_paragraph(words: str, *, dim: bool = False) -> None:
+    click.secho(textwrap.fill(words, 100, initial_indent="  ", subsequent_indent="  "), dim=dim)
+
+
 def _print_tallies(scorecard: Scorecard, curve: bool, prefix: str) -> None:
     for name, tally in scorecard.by_type.items():
         click.echo(f"\n{click.style(prefix + name, bold=True)}  ({rests_on(tally)})")
         for each in headlines(tally):
             click.echo(f"  {each.caption:<26}{each.figure:<16}{each.detail}")
         for paragraph in filter(None, (other_outcomes(tally), tally.rules.describe())):
-            click.secho(textwrap.fill(paragraph, 100, initial_indent="  ", subsequent_indent="  "), dim=True)
+            print_paragraph(paragraph, dim=True)
         if curve:
             columns = scorecard.curve(name).to_json()
             print_rows(

@@ -83,11 +83,11 @@ def score(
     from metrics.cli.printing import print_evaluations, print_scorecard
 
     if path is None:
-        evidence = _read_evidence(files, reading, skip_bad_rows)
+        evidence = read_evidence(files, reading, skip_bad_rows)
         if not confirm_names:
             scoring.check_names(evidence)
         scorecard = scoring.score(evidence, Rules(**changes))
-        warn(scoring.name_warnings(evidence))
+        warn([*scoring.name_warnings(evidence), *scorecard.scale_warnings()])
         print_json(scorecard.to_json(curve)) if as_json else print_scorecard(scorecard, curve)
         return
     if any(files.values()):
@@ -106,7 +106,7 @@ def score(
         print_evaluations(evaluations, curve)
 
 
-def _read_evidence(files: dict[str, Path | None], reading: "ReadOptions", skip_bad_rows: bool) -> "Evidence":
+def read_evidence(files: dict[str, Path | None], reading: "ReadOptions", skip_bad_rows: bool) -> "Evidence":
     from labelling.clocks import find_zone
     from labelling.tables import ALERTS, EVENTS, OUTAGES, REVIEWED
     from metrics.scoring import Evidence

@@ -72,6 +72,12 @@ class Axis:
             )
         self._origins = np.cumsum(widths) - widths
         self._shifts = self._origins - earliest
+        self._earliest, self._latest = earliest, latest
+
+    def lay(self, camera: Indices, start: Times, end: Times) -> Spans:
+        """Any stretches of time as places, less what lies beyond all that their cameras' tables hold."""
+        first, last, shift = self._earliest[camera], self._latest[camera], self._shifts[camera]
+        return Spans.from_arrays(np.clip(start, first, last) + shift, np.clip(end, first, last) + shift)
 
     def locate(self, places: Times) -> tuple[Indices, Times]:
         """The camera and the time of each place."""

@@ -6,7 +6,7 @@ Conventions
 - An event, and its detection, go to the day on which it starts. A false alarm goes to the day it was raised.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, time
 
 import numpy as np
@@ -14,7 +14,7 @@ import pandas as pd
 
 from labelling.clocks import DAY, HOUR, WALL_CLOCK_FROM, from_datetime, to_datetime
 from labelling.spans import Spans, Times
-from metrics.scoring.arrays import Indices, spread
+from metrics.scoring.arrays import Indices, Mask, spread
 from metrics.scoring.axis import Axis
 from metrics.scoring.evidence import Evidence, Names
 from metrics.scoring.outcomes import AlertOutcome, EventOutcome, Outcomes
@@ -39,19 +39,44 @@ class Calendar:
 
 @dataclass(frozen=True)
 class Ledger:
-    """For each piece of one type's reviewed time: its camera, its day and its totals."""
+    """For each piece of one type's reviewed time: its camera, its day, its places and its totals."""
 
     camera: Indices
     day: Indices
+    starts: Times
+    ends: Times
     totals: dict[str, Times]
+
+    def __getitem__(self, which: Indices | Mask) -> "Ledger":
+        totals = {name: values[which] for name, values in self.totals.items()}
+        return Ledger(self.camera[which], self.day[which], self.starts[which], self.ends[which], totals)
+
+    def count(self, places: Times) -> Times:
+        """How many of these sorted places each piece holds."""
+        return np.asarray(np.searchsorted(places, self.ends) - np.searchsorted(places, self.starts))
+
+    def holding(self, places: Times) -> Indices:
+        """The positions of those of these sorted places that lie in any piece."""
+        return spread(np.searchsorted(places, self.starts), np.searchsorted(places, self.ends))[1]
+
+    def time_in(self, spans: Spans) -> Times:
+        """How much of each piece the spans cover."""
+        return _time_before(spans, self.ends) - _time_before(spans, self.starts)
+
+    def adding(self, **totals: Times) -> "Ledger":
+        return replace(self, totals=self.totals | totals)
 
     def by_day(self) -> dict[str, Times]:
         """Each total, for each day that has any reviewed time."""
-        days, day = np.unique(self.day, return_inverse=True)
-        daily = {name: np.zeros(len(days), dtype=np.int64) for name in self.totals}
+        return self.by(self.day)
+
+    def by(self, keys: Indices) -> dict[str, Times]:
+        """Each total, for each distinct one of the pieces' keys, rising."""
+        distinct, group = np.unique(keys, return_inverse=True)
+        sums = {name: np.zeros(len(distinct), dtype=np.int64) for name in self.totals}
         for name, values in self.totals.items():
-            np.add.at(daily[name], day, values)
-        return daily
+            np.add.at(sums[name], group, values)
+        return sums
 
     def table(self, cameras: Names, calendar: Calendar, by: list[str]) -> pd.DataFrame:
         """The totals for each "camera", or each "camera" and "day"."""
@@ -80,9 +105,8 @@ def draw_up_ledger(trial: Trial, outcomes: Outcomes, down: Spans, axis: Axis, ca
     span, day = spread(np.searchsorted(edges, opens, "right") - 1, np.searchsorted(edges, closes))
     starts = np.maximum(opens[span], edges[day]) + shift[span]
     ends = np.minimum(closes[span], edges[day + 1]) + shift[span]
-
-    def count(places: Times) -> Times:
-        return np.asarray(np.searchsorted(places, ends) - np.searchsorted(places, starts))
+    pieces = Ledger(camera[span], day, starts, ends, {})
+    count = pieces.count
 
     events = trial.counted.start
     detected = outcomes.of_event[trial.counted.row] == EventOutcome.DETECTED.code
@@ -90,14 +114,14 @@ def draw_up_ledger(trial: Trial, outcomes: Outcomes, down: Spans, axis: Axis, ca
     up = ~down.covers(events)
     totals = {
         "reviewed": ends - starts,
-        "up": ends - starts - (_time_before(down, ends) - _time_before(down, starts)),
+        "up": ends - starts - pieces.time_in(down),
         "events": count(events),
         "detected": count(events[detected]),
         "events_up": count(events[up]),
         "detected_up": count(events[detected & up]),
         "false_alarms": count(trial.alerts.start[false]),
     }
-    return Ledger(camera[span], day, totals)
+    return pieces.adding(**totals)
 
 
 def _time_before(spans: Spans, places: Times) -> Times:

@@ -85,6 +85,8 @@ class Outcomes:
         self.of_event = np.full(len(evidence.events), EventOutcome.UNREVIEWED.code, dtype=np.int8)
         self._reason = np.full(len(evidence.events), NONE, dtype=np.int8)
         self._alert = np.full(len(evidence.events), NONE)
+        self.mistaken_for = np.full(len(evidence.events), NONE)
+        """For an event that was alerted as another type, the row of that alert."""
         self._delay = np.full(len(evidence.events), np.nan)
         self.of_alert = np.full(len(alerts), AlertOutcome.BELOW_THRESHOLD.code, dtype=np.int8)
         self._event = np.full(len(alerts), NONE)
@@ -148,5 +150,6 @@ class Outcomes:
         for trial in trials:
             missed = trial.counted[self._reason[trial.counted.row] == MissReason.NO_ALERT.code]
             if len(missed):
-                mistaken = trial.belong(missed, strays).earliest_alerts() != NONE
-                self._reason[missed.row[mistaken]] = MissReason.OTHER_TYPE.code
+                stray = look_up(strays.row, trial.belong(missed, strays).earliest_alerts())
+                self.mistaken_for[missed.row] = stray
+                self._reason[missed.row[stray != NONE]] = MissReason.OTHER_TYPE.code

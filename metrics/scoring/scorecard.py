@@ -1,16 +1,19 @@
 """Scoring from end to end, and all that can be read from the result."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from metrics.scoring.axis import Axis
+from labelling.spans import Spans
+from metrics.scoring.axis import Axis, Rows
 from metrics.scoring.curves import Curve, trace_curve
 from metrics.scoring.evidence import Evidence
 from metrics.scoring.ledger import Calendar, Ledger, draw_up_ledger
-from metrics.scoring.outcomes import Outcomes
+from metrics.scoring.outcomes import AlertOutcome, Outcomes
 from metrics.scoring.rules import Rules
 from metrics.scoring.tallies import add_up
 from metrics.scoring.trials import reach, rules_by_type, split_by_type
@@ -26,14 +29,14 @@ class Scorecard:
 
     def __init__(self, evidence: Evidence, rules: list[Rules]) -> None:
         self.evidence = evidence
-        self._axis = Axis(evidence, reach(rules))
-        alerts = self._axis.rows("alerts")
-        self._down = self._axis.outages(alerts)
-        self._trials = split_by_type(evidence, self._axis, alerts, rules)
-        self._outcomes = Outcomes(evidence, self._trials.values(), alerts, self._down)
-        self._calendar = Calendar(evidence)
+        self.axis = Axis(evidence, reach(rules))
+        alerts = self.axis.rows("alerts")
+        self.down = self.axis.outages(alerts)
+        self.trials = split_by_type(evidence, self.axis, alerts, rules)
+        self.outcomes = Outcomes(evidence, self.trials.values(), alerts, self.down)
+        self.calendar = Calendar(evidence)
         self.by_type = {
-            name: add_up(trial, self._outcomes, self._ledger(name)) for name, trial in self._trials.items()
+            name: add_up(trial, self.outcomes, self.ledger(name)) for name, trial in self.trials.items()
         }
         """In alphabetical order."""
 
@@ -46,7 +49,7 @@ class Scorecard:
         alert    the position in `alerts` of its detection, or -1
         delay    if detected, microseconds from its start to the earliest alert that can detect it; else NaN
         """
-        return self._outcomes.event_table()
+        return self.outcomes.event_table()
 
     @cached_property
     def alerts(self) -> pd.DataFrame:
@@ -55,12 +58,12 @@ class Scorecard:
         outcome  an `AlertOutcome`
         event    the position in `events` of the event that gave it that outcome, or -1
         """
-        return self._outcomes.alert_table()
+        return self.outcomes.alert_table()
 
     def reviewed(self, type: str) -> pd.DataFrame:
         """The time reviewed for a type, as merged spans in order: camera, start, end."""
-        spans = self._trials[type].reviewed
-        camera, start = self._axis.locate(spans.starts)
+        spans = self.trials[type].reviewed
+        camera, start = self.axis.locate(spans.starts)
         end = start + spans.ends - spans.starts
         return pd.DataFrame({"camera": self.evidence.camera_names.column(camera), "start": start, "end": end})
 
@@ -70,15 +73,35 @@ class Scorecard:
         The columns are camera, hours, hours_up, events, detected, missed, false_alarms, missed_per_day (of
         reviewed time) and false_alarms_per_day (of time while up; NaN if there was none).
         """
-        return self._ledger(type).table(self.evidence.camera_names, self._calendar, ["camera"])
+        return self.ledger(type).table(self.evidence.camera_names, self.calendar, ["camera"])
 
     def by_camera_day(self, type: str) -> pd.DataFrame:
         """As `by_camera`, for each camera and `day`: a date in the evidence's zone, or NaT for a clip."""
-        return self._ledger(type).table(self.evidence.camera_names, self._calendar, ["camera", "day"])
+        return self.ledger(type).table(self.evidence.camera_names, self.calendar, ["camera", "day"])
 
     def curve(self, type: str) -> Curve:
         """The result at every threshold, whatever the rules' own."""
-        return trace_curve(self._trials[type])
+        return trace_curve(self.trials[type])
+
+    def raised(self, type: str) -> Rows:
+        """The alerts that an operator would have got: those that passed the threshold and the hold-off."""
+        alerts = self.trials[type].alerts
+        dropped = [AlertOutcome.BELOW_THRESHOLD.code, AlertOutcome.HELD_OFF.code]
+        return alerts[~np.isin(self.outcomes.of_alert[alerts.row], dropped)]
+
+    def scale_warnings(self) -> list[str]:
+        """A threshold of 0.5 does nothing to scores of 0 to 100, and one of 50 silences scores of 0 to 1."""
+        warnings = []
+        for name, trial in self.trials.items():
+            threshold, scores = trial.rules.threshold, trial.alerts.score[trial.alerts.score < np.inf]
+            if threshold is None or not scores.size:
+                continue
+            if scores.max() <= 1 < threshold or (0 < threshold < 1 and np.mean(scores > 1) > 0.9):
+                warnings.append(
+                    f"The threshold {threshold:g} looks to be on another scale than the scores of '{name}', "
+                    f"which run from {scores.min():.4g} to {scores.max():.4g}. Give it on their scale."
+                )
+        return warnings
 
     def to_json(self, curve: bool = False) -> dict[str, Any]:
         by_type = {name: tally.to_json() for name, tally in self.by_type.items()}
@@ -87,5 +110,9 @@ class Scorecard:
                 figures["curve"] = self.curve(name).to_json()
         return {"by_type": by_type}
 
-    def _ledger(self, type: str) -> Ledger:
-        return draw_up_ledger(self._trials[type], self._outcomes, self._down, self._axis, self._calendar)
+    def ledger(self, type: str, within: Spans | None = None) -> Ledger:
+        """A type's reviewed time, or the part of it `within` some places of the axis."""
+        trial = self.trials[type]
+        if within is not None:
+            trial = replace(trial, reviewed=trial.reviewed & within)
+        return draw_up_ledger(trial, self.outcomes, self.down, self.axis, self.calendar)

@@ -13,7 +13,7 @@ from resources.demo.backdrop import Backdrop, backdrops
 from resources.demo.episodes import GOP_SECONDS, episodes
 from resources.demo.figures import FPS
 from resources.demo.film import shoot, write_mp4
-from resources.demo.schedule import FILE_SECONDS, ZONE, Stretch, stretches
+from resources.demo.schedule import FILE_SECONDS, POSITION, ZONE, Stretch, stretches
 from resources.demo.vendors import VENDORS, Vendor
 
 Row = tuple[str, ...]
@@ -35,9 +35,11 @@ class DemoFiles:
     """The labels cover the reviewed time only. The open tasks are the rest of the footage."""
 
     zone: str
+    position: tuple[float, float]
     footage: Path
     labels: Path
     reviewed: Path
+    conditions: Path
     open_tasks: list[tuple[str, datetime, datetime]]
     systems: list[DemoSystem]
 
@@ -53,11 +55,17 @@ def make_demo_files(folder: Path, progress: Callable[[int, int], None]) -> DemoF
         (each.camera, each.time(each.task[0]), each.time(each.task[1])) for each in recorded if each.task
     ]
     systems = [_system(folder, vendor, recorded) for vendor in VENDORS]
-    return DemoFiles(ZONE, footage, labels, reviewed, tasks, systems)
+    conditions = folder / "conditions.csv"
+    _write_csv(conditions, "condition,camera,start,end", _lighting(recorded))
+    return DemoFiles(ZONE, POSITION, footage, labels, reviewed, conditions, tasks, systems)
+
+
+def _sites() -> list[sites.Site]:
+    return [sites.gate(), sites.yard(), sites.dock()]
 
 
 def _record_all(footage: Path, progress: Callable[[int, int], None]) -> list[Stretch]:
-    places = [sites.gate(), sites.yard(), sites.dock()]
+    places = _sites()
     progress(0, 2 * len(places))
     pool = ThreadPoolExecutor(2)
     try:
@@ -92,6 +100,14 @@ def _labels(recorded: list[Stretch]) -> Iterator[Row]:
                 for kind, start, end in episode.events:
                     times = _times(stretch, offset + start, offset + end)
                     yield stretch.camera, kind, *times, str(episode.certain).lower(), episode.clothing
+
+
+def _lighting(recorded: list[Stretch]) -> Iterator[Row]:
+    infra_red = {site.camera for site in _sites() if site.infra_red}
+    for each in recorded:
+        if each.night:
+            lit = "infra-red" if each.camera in infra_red else "lamplight"
+            yield lit, each.camera, *_times(each, 0, each.files[-1] + FILE_SECONDS)
 
 
 def _system(folder: Path, vendor: Vendor, recorded: list[Stretch]) -> DemoSystem:

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 from resources.demo.episodes import GOP_SECONDS, Episode
 
 ZONE = "Europe/Berlin"
+POSITION = (52.47, 13.46)
 FILE_SECONDS = 240
 
 Span = tuple[int, int]

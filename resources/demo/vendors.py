@@ -31,7 +31,7 @@ def _eager(episode: Episode, night: bool, random: Random) -> Iterator[Alert]:
     for kind, start, end in episode.events:
         raised = start + random.uniform(0.4, 1.4) + (LOITERING_SECONDS if kind == "loitering" else 0)
         if faint:
-            if random.random() < 0.7:
+            if episode.kind not in ("dash", "cross"):  # Those are gone before it sees anything.
                 yield Alert(kind, raised + 1, end, random.uniform(0.28, 0.48))
             continue
         while raised < end:

@@ -1,26 +1,41 @@
 """The tabs that break a result down: by camera, and by where the time and the alerts went."""
 
+from functools import partial
+from typing import Any
+
+from gui.pilot.results.parts import heading_under_cursor
 from gui.pilot.results.result import Result, Tab
 from gui.rows import Column, Rows
 from gui.widgets import column, row
 from labelling.clocks import show_duration
 from metrics import wording
+from metrics.analysis.selection import camera_rows, outcome_rows
 
 
-class CamerasTab(Tab):
+class CamerasTab(Tab[tuple[list[Any], list[Any]]]):
     title = "Cameras by day"
 
     def __init__(self) -> None:
         super().__init__()
         self._cameras, self._days = Rows("By camera"), Rows("By camera and day")
         for rows in (self._cameras, self._days):
-            rows.opened.connect(
-                lambda each: self.rows_wanted.emit("Missed" if each.missed else "False alarms", each.camera)
-            )
+            rows.opened.connect(partial(self._open, rows))
             rows.setToolTip("Double-click a row to watch its misses and false alarms.")
         self.setLayout(row(self._cameras, self._days, spacing=12))
 
-    def show_result(self, result: Result) -> None:
+    def _open(self, rows: Rows, each: Any) -> None:
+        if self.result:
+            name, day = each.camera, getattr(each, "day", None)
+            chosen = camera_rows(self.result.scorecard, self.result.type, name, day and day.date())
+            on_false_alarms = "False" in heading_under_cursor(rows) or not each.missed
+            self.rows_wanted.emit("False alarms" if on_false_alarms else "Missed", chosen)
+
+    def work_out(self, result: Result) -> tuple[list[Any], list[Any]]:
+        cameras, days = result.scorecard.by_camera(result.type), result.scorecard.by_camera_day(result.type)
+        return list(cameras.itertuples()), list(days.dropna(subset="day").itertuples())
+
+    def show_data(self, data: tuple[list[Any], list[Any]]) -> None:
+        cameras, days = data
         camera = Column("Camera", lambda each: each.camera)
         counts = (
             Column("Reviewed", lambda each: wording.hours(each.hours), numeric=True),
@@ -30,10 +45,7 @@ class CamerasTab(Tab):
         rate = Column(
             "False alarms a day", lambda each: wording.number(each.false_alarms_per_day), numeric=True
         )
-        self._cameras.show_rows(
-            list(result.scorecard.by_camera(result.type).itertuples()), camera, *counts, rate
-        )
-        days = list(result.scorecard.by_camera_day(result.type).dropna(subset="day").itertuples())
+        self._cameras.show_rows(cameras, camera, *counts, rate)
         self._days.setVisible(bool(days))
         self._days.show_rows(
             days,
@@ -43,16 +55,25 @@ class CamerasTab(Tab):
         )
 
 
-class FlowTab(Tab):
+class FlowTab(Tab[Result]):
     title = "Hours and alerts"
 
     def __init__(self) -> None:
         super().__init__()
         self._hours, self._alerts = Rows("Where the time went"), Rows("What became of the alerts")
-        self._alerts.opened.connect(lambda _: self.rows_wanted.emit("All alerts", None))
+        self._alerts.opened.connect(self._open)
         self.setLayout(column(row(self._hours, self._alerts, spacing=12)))
 
-    def show_result(self, result: Result) -> None:
+    def _open(self, each: tuple[str, int]) -> None:
+        if self.result:
+            outcome = wording.ALERT_FLOW.get(each[0])
+            chosen = outcome and outcome_rows(self.result.scorecard, self.result.type, outcome)
+            self.rows_wanted.emit("All alerts", chosen)
+
+    def work_out(self, result: Result) -> Result:
+        return result
+
+    def show_data(self, result: Result) -> None:
         hours, tally = result.evaluation.hours[result.type], result.tally
         self._hours.show_rows(
             [*hours.flow(), ("All footage", hours.footage)],

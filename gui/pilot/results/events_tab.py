@@ -5,18 +5,20 @@ from zoneinfo import ZoneInfo
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QComboBox, QSplitter
+from PySide6.QtWidgets import QComboBox, QSizePolicy, QSplitter
 
 from gui.pilot.results.result import Result, Tab
 from gui.player.player import Player
 from gui.player.timeline import Band, Lane, Marks, Timeline
 from gui.rows import Column, Rows
 from gui.theme import DARK
-from gui.widgets import column, frame, named, refill, row
+from gui.widgets import button, column, frame, named, refill, row
 from labelling.clocks import SECOND, show_time
 from labelling.footage.reel import Reel
 from labelling.spans import Spans
+from metrics.analysis.selection import Selection
 from metrics.findings import LISTS, Finding, Findings, finding, on_camera
+from metrics.scoring import Scorecard
 
 _ALL_CAMERAS = "All cameras"
 _COLOURS = {
@@ -28,14 +30,19 @@ _COLOURS = {
 }
 
 
-class EventsTab(Tab):
+class EventsTab(Tab[Result]):
     title = "Events"
 
     def __init__(self, zone: ZoneInfo) -> None:
         super().__init__()
         self._zone = zone
         self._result: Result | None = None
-        self._lanes_for: str | None = None
+        self._within: Selection | None = None
+        self._lanes_for: tuple[str, str] | None = None
+        self.chip = button("", lambda: self.show_list(self._listing.currentText(), None))
+        self.chip.setToolTip("Show every row again.")
+        self.chip.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.chip.hide()
         self._listing, self._camera = named(QComboBox(), "List"), named(QComboBox(), "Camera")
         self._listing.addItems(list(LISTS))
         self._camera.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -63,19 +70,26 @@ class EventsTab(Tab):
             shortcut = QShortcut(QKeySequence(key), self.rows, context=Qt.ShortcutContext.WidgetShortcut)
             shortcut.activated.connect(action)
         halves = QSplitter(childrenCollapsible=False, handleWidth=12)
-        halves.addWidget(frame(column(row(self._listing, self._camera), self.rows)))
+        halves.addWidget(frame(column(row(self._listing, self._camera), self.chip, self.rows)))
         halves.addWidget(frame(column(self.player, self._timeline, spacing=0, grow=self.player)))
         halves.setSizes([900, 1300])
         self.setLayout(column(halves))
 
-    def show_result(self, result: Result) -> None:
-        self._result, self._lanes_for = result, None
+    def set_result(self, result: Result) -> None:
+        """The rows are ready with the result, so a list can be asked for at once."""
+        self._within = None
+        self.result = self._waiting = self._result = result
+        self._catch_up()
+
+    def _work_on(self, result: Result) -> None:
+        self._lanes_for = None
         refill(self._camera, [_ALL_CAMERAS, *result.evaluation.evidence.camera_names.shown])
         self._list()
 
-    def show_list(self, listing: str, camera: str | None) -> None:
+    def show_list(self, listing: str, within: Selection | None) -> None:
+        self._within = within
         self._listing.setCurrentText(listing)
-        self._camera.setCurrentText(camera or _ALL_CAMERAS)
+        self._camera.setCurrentText(_ALL_CAMERAS)
         self._list()
         self.rows.setFocus()
 
@@ -83,7 +97,10 @@ class EventsTab(Tab):
         if self._result is None:
             return
         camera = self._camera.currentText() if self._camera.currentIndex() else None
-        findings = Findings(self._result.scorecard, self._result.type, self._listing.currentText(), camera)
+        listing, within = self._listing.currentText(), self._within
+        findings = Findings(self._result.scorecard, self._result.type, listing, camera, within)
+        self.chip.setVisible(within is not None)
+        self.chip.setText(f"{within.title}   ×".replace("&", "&&") if within else "")
         self.rows.show_rows(
             findings,
             Column("Camera", lambda each: each.camera),
@@ -112,9 +129,9 @@ class EventsTab(Tab):
         reels = self._result.reels
         reel = reels.get(chosen.camera, Reel(()))
         start, end = chosen.to_watch
-        if self._lanes_for != chosen.camera:
-            self._lanes_for = chosen.camera
-            self._timeline.set_lanes(self._lanes(self._result, chosen.camera, reel))
+        if self._lanes_for != (chosen.camera, chosen.type):
+            self._lanes_for = chosen.camera, chosen.type
+            self._timeline.set_lanes(self._lanes(self._result.scorecard, chosen.camera, chosen.type, reel))
         extent = reel.recorded | Spans([(start, end)])
         self._timeline.set_extent(int(extent.starts[0]), int(extent.ends[-1]), self._zone)
         self._timeline.show_range(start - 4 * SECOND, end + 4 * SECOND)
@@ -130,18 +147,23 @@ class EventsTab(Tab):
         )
 
     @staticmethod
-    def _lanes(result: Result, camera: str, reel: Reel) -> list[Lane]:
-        reviewed = result.scorecard.reviewed(result.type)
+    def _lanes(scorecard: Scorecard, camera: str, type_name: str, reel: Reel) -> list[Lane]:
+        reviewed = scorecard.reviewed(type_name)
         reviewed = reviewed[reviewed["camera"] == camera]
         time = [
             Band(reel.recorded, DARK.line),
             Band(Spans.from_arrays(reviewed["start"], reviewed["end"]), DARK.muted),
         ]
         lanes = [Lane("reviewed", time)]
-        for title, table in (("labels", "events"), ("alerts", "alerts")):
-            rows = on_camera(result.scorecard, table, result.type, camera)
+        events, alerts = (on_camera(scorecard, table, camera) for table in ("events", "alerts"))
+        by_overlap = scorecard.by_type[type_name].rules.iou is not None
+        for title, table, rows in (
+            ("labels", "events", events[events["type"] == type_name]),
+            ("alerts", "alerts", alerts[alerts["type"] == type_name]),
+            ("other alerts", "alerts", alerts[alerts["type"] != type_name]),
+        )[: 2 + (len(scorecard.by_type) > 1)]:
             # Matching by time looks only at when an alert was raised.
-            ends = rows["start"] if table == "alerts" and result.tally.rules.iou is None else rows["end"]
+            ends = rows["start"] if table == "alerts" and not by_overlap else rows["end"]
             colours = [_COLOURS.get(outcome, DARK.muted) for outcome in rows["outcome"].tolist()]
             lanes.append(
                 Lane(title, [Marks(rows["start"], ends, colours, [(table, each) for each in rows.index])])

@@ -8,9 +8,15 @@ from PySide6.QtWidgets import QComboBox, QPushButton, QSizePolicy, QTabWidget
 
 from gui.pilot.page import Page, Pilot
 from gui.pilot.results.account_tabs import CamerasTab, FlowTab
+from gui.pilot.results.compare_tab import CompareTab
+from gui.pilot.results.curve_tab import CurveTab
 from gui.pilot.results.events_tab import EventsTab
-from gui.pilot.results.result import Result
+from gui.pilot.results.figure_tabs import ConfusionTab, FiguresTab
+from gui.pilot.results.projection_tab import ProjectionTab
+from gui.pilot.results.result import Result, Tab
 from gui.pilot.results.rule_bar import RuleBar
+from gui.pilot.results.settings_form import SettingsForm
+from gui.pilot.results.slices_tab import SlicesTab
 from gui.widgets import STRETCH, button, column, named, refill, row, say, text
 from labelling.cameras import list_cameras
 from labelling.footage.catalogue import all_recordings
@@ -18,7 +24,11 @@ from labelling.footage.reel import Reel
 from labelling.study import Study
 from metrics import wording
 from metrics.alerts.mapping import UnmappedNames
+from metrics.analysis.conditions import Condition, list_conditions
+from metrics.analysis.selection import Selection
+from metrics.analysis.settings import Settings, load_settings
 from metrics.evaluation import Evaluation, NothingReviewed, evaluate
+from metrics.scoring import Tally
 from metrics.study_rules import set_rules
 from metrics.systems import System, list_systems
 
@@ -29,6 +39,8 @@ _CARD_LISTS = ("Missed", "False alarms", "All events", "All alerts")
 class Loaded:
     evaluation: Evaluation
     reels: dict[str, Reel]
+    settings: Settings
+    conditions: list[Condition]
 
 
 class Card(QPushButton):
@@ -65,6 +77,8 @@ class ResultsPage(Page[Loaded | None]):
         self._system: System | None = None
         self._tried: dict[str, float | None] = {}
         """For each type, a threshold that is being tried in place of the live one."""
+        self._rows_on_arrival: dict[str, tuple[str, Selection]] = {}
+        """By system, rows to list once it has loaded."""
         self.systems, self.types = named(QComboBox(), "System"), named(QComboBox(), "Event type")
         for place, box in enumerate((self.systems, self.types), 1):
             box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
@@ -73,6 +87,8 @@ class ResultsPage(Page[Loaded | None]):
         self._scope = text("Exploratory: this footage only", "warn")
         self._scope.setToolTip(wording.SCOPE)
         self.header.addWidget(self._scope)
+        self._settings = button("Settings…", lambda: SettingsForm(pilot).open())
+        self.header.addWidget(self._settings)
         self.systems.currentIndexChanged.connect(self._forget_tries)
         self.types.currentIndexChanged.connect(self._show_result)
 
@@ -84,7 +100,21 @@ class ResultsPage(Page[Loaded | None]):
         self.rule.changed.connect(self._change_rule)
         self._back_to_live = button("Back to the live threshold", self._forget_tries)
         self.events = EventsTab(pilot.study.zone)
-        self._tabs = [self.events, CamerasTab(), FlowTab()]
+        self.curve, compare = CurveTab(pilot.theme), CompareTab(pilot)
+        self.curve.previewed.connect(self._show_tally)
+        self.curve.chosen.connect(lambda threshold: self._change_rule({"threshold": threshold}))
+        compare.rivals_rows_wanted.connect(self._show_rivals_rows)
+        self._tabs: list[Tab[Any]] = [
+            self.events,
+            FiguresTab(),
+            self.curve,
+            SlicesTab(pilot),
+            ConfusionTab(),
+            compare,
+            ProjectionTab(pilot.theme),
+            CamerasTab(),
+            FlowTab(),
+        ]
         self.tab_widget = QTabWidget()
         for tab in self._tabs:
             tab.setContentsMargins(0, 10, 0, 0)
@@ -116,7 +146,7 @@ class ResultsPage(Page[Loaded | None]):
         evaluation = evaluate(study, self._system)
         for type_name, threshold in self._tried.items():
             evaluation = evaluation.with_rules(type_name, threshold=threshold)
-        return Loaded(evaluation.scored(), self._reels(study))
+        return Loaded(evaluation.scored(), self._reels(study), load_settings(study), list_conditions(study))
 
     @staticmethod
     def _reels(study: Study) -> dict[str, Reel]:
@@ -151,24 +181,36 @@ class ResultsPage(Page[Loaded | None]):
     def _show_choices(self, shown: bool) -> None:
         self.types.setVisible(shown)
         self._scope.setVisible(shown)
+        self._settings.setVisible(shown)
 
     def _show_result(self) -> None:
-        if self._loaded is None or not self.types.count():
+        if self._loaded is None or self.busy or not self.types.count():
             return
-        evaluation = self._loaded.evaluation
-        result = Result(evaluation, self.types.currentText(), self._loaded.reels)
+        loaded, evaluation = self._loaded, self._loaded.evaluation
+        result = Result(
+            evaluation, self.types.currentText(), loaded.reels, loaded.settings, loaded.conditions
+        )
         self.subtitle.setText(wording.rests_on(result.tally))
         say(self._cautions, "\n".join(evaluation.cautions))
-        for card, headline in zip(self.cards, wording.headlines(result.tally), strict=True):
-            card.show_headline(headline)
-        self.rule.show_rules(result.tally.rules)
+        self._show_tally(result.tally)
         self._back_to_live.setVisible(result.tally.rules.threshold != evaluation.system.threshold)
         for tab in self._tabs:
             tab.set_result(result)
+        if wanted := self._rows_on_arrival.pop(evaluation.system.name, None):
+            self._show_rows(*wanted)
 
-    def _show_rows(self, listing: str, camera: str | None, *_: object) -> None:
+    def _show_tally(self, tally: Tally) -> None:
+        for card, headline in zip(self.cards, wording.headlines(tally), strict=True):
+            card.show_headline(headline)
+        self.rule.show_rules(tally.rules)
+
+    def _show_rows(self, listing: str, within: Selection | None, *_: object) -> None:
         self.tab_widget.setCurrentWidget(self.events)
-        self.events.show_list(listing, camera)
+        self.events.show_list(listing, within)
+
+    def _show_rivals_rows(self, system: str, listing: str, within: Selection) -> None:
+        self._rows_on_arrival = {system: (listing, within)}
+        self.systems.setCurrentIndex(self.systems.findText(system))
 
     def _forget_tries(self) -> None:
         self._tried = {}

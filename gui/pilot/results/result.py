@@ -1,24 +1,32 @@
 """What the Results page hands to each of its tabs."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Generic, TypeVar
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from gui.work import Job
 from labelling.footage.reel import Reel
+from metrics.analysis.conditions import Condition
+from metrics.analysis.settings import Settings
 from metrics.evaluation import Evaluation
 from metrics.scoring import Scorecard, Tally
 
+Data = TypeVar("Data")
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Result:
     """One system on one event type, under the rule in view."""
 
     evaluation: Evaluation
     type: str
     reels: Mapping[str, Reel]
+    settings: Settings
+    conditions: Sequence[Condition]
 
     @property
     def scorecard(self) -> Scorecard:
@@ -29,29 +37,59 @@ class Result:
         return self.scorecard.by_type[self.type]
 
 
-class Tab(QWidget):
-    """It draws a result only once it is in view."""
+class Tab(QWidget, Generic[Data]):
+    """It works on a result only once it is in view, and off the UI thread."""
 
     title: str
     rows_wanted = Signal(str, object)
-    """One of `metrics.findings.LISTS`, and a camera or None."""
+    """One of `metrics.findings.LISTS`, and a `Selection` or None."""
 
     def __init__(self) -> None:
         super().__init__()
+        self.result: Result | None = None
+        """The one on show."""
         self._waiting: Result | None = None
+        self._latest: Result | None = None
+        self._job: Job | None = None
+
+    @property
+    def busy(self) -> bool:
+        return self._job is not None
+
+    def work_out(self, result: Result) -> Data:
+        """Runs on another thread, so it touches no widget."""
+        raise NotImplementedError
+
+    def show_data(self, data: Data) -> None:
+        raise NotImplementedError
 
     def set_result(self, result: Result) -> None:
-        self._waiting = result
-        if self.isVisible():
-            self._catch_up()
+        self._waiting = self._latest = result
+        self._catch_up()
+
+    def work_again(self) -> None:
+        if self._latest:
+            self.set_result(self._latest)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._catch_up()
 
     def _catch_up(self) -> None:
-        result, self._waiting = self._waiting, None
-        if result:
-            self.show_result(result)
+        if self._waiting and self.isVisible() and not self.busy:
+            result, self._waiting = self._waiting, None
+            self._work_on(result)
 
-    def show_result(self, result: Result) -> None:
-        raise NotImplementedError
+    def _work_on(self, result: Result) -> None:
+        def finished() -> None:
+            self._job = None
+            self.unsetCursor()
+
+        def arrived(data: Data) -> None:
+            if self._waiting is None:
+                self.result = result
+                self.show_data(data)
+            self._catch_up()
+
+        self.setCursor(Qt.CursorShape.BusyCursor)
+        self._job = Job(self, lambda _: self.work_out(result), arrived)
+        self._job.finished.connect(finished)

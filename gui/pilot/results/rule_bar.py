@@ -37,7 +37,7 @@ class RuleBar(QWidget):
             caption, tip = captions[name]
             box.setAccessibleName(caption)
             box.setToolTip(tip)
-            box.valueChanged.connect(self._emit)
+            box.valueChanged.connect(lambda _, name=name, box=box: self.changed.emit({name: box.number}))
             layout.addWidget(text(caption, "muted"))
             layout.addWidget(box)
             layout.addSpacing(10)
@@ -49,6 +49,3 @@ class RuleBar(QWidget):
                 box.show_number(getattr(rules, name))
         for name in ("before", "after", "deadline"):
             self.boxes[name].setEnabled(rules.iou is None)
-
-    def _emit(self) -> None:
-        self.changed.emit({name: box.number for name, box in self.boxes.items()})

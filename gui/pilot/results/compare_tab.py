@@ -1,0 +1,100 @@
+"""A system against the others, against chance and against silence."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox
+
+from gui.pilot.page import Pilot
+from gui.pilot.results.parts import hint, show_cells
+from gui.pilot.results.result import Result, Tab
+from gui.rows import Rows
+from gui.widgets import column, frame, named, refill, row, say, text
+from labelling.errors import Refusal
+from metrics.analysis.baselines import Baselines, baselines
+from metrics.analysis.comparison import Pair, compare, group_cells
+from metrics.analysis.selection import Selection
+from metrics.evaluation import evaluate
+from metrics.systems import list_systems
+
+_ALONE = "Import the alerts of another system, or another version, to see who caught what."
+
+
+@dataclass(frozen=True)
+class Compared:
+    baselines: Baselines
+    pairs: list[Pair]
+    """The system in view is the first of each."""
+    cautions: list[str]
+
+
+class CompareTab(Tab[Compared]):
+    title = "Compare"
+    rivals_rows_wanted = Signal(str, str, object)
+    """A system's name, and then as `rows_wanted`."""
+
+    def __init__(self, pilot: Pilot) -> None:
+        super().__init__()
+        self._pilot = pilot
+        self._data: Compared | None = None
+        self.rivals = named(QComboBox(), "Compare with")
+        self.rivals.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.rivals.currentIndexChanged.connect(self._show_pair)
+        self.groups, self._baselines = Rows("Who caught what"), Rows("Baselines")
+        self.groups.opened.connect(self._open)
+        self.difference, self.verdict = text("Working it out…", wrap=True), text("", wrap=True)
+        self._accuracy = text("", "muted", wrap=True)
+        top = row(text("Against another system", "heading"), self.rivals, grow=self.rivals, spacing=12)
+        heading = text("Against chance and silence", "heading")
+        heading.setMinimumHeight(self.rivals.sizeHint().height() + 4)
+        self.rivals.setMinimumHeight(heading.minimumHeight())
+        halves = row(
+            frame(column(top, self.groups, self.difference, grow=self.groups)),
+            frame(column(heading, self._baselines, self.verdict, self._accuracy, grow=self._baselines)),
+            spacing=20,
+        )
+        halves.setStretch(0, 1)
+        halves.setStretch(1, 1)
+        self.groups.setToolTip(hint().text())
+        self.setLayout(halves)
+
+    def work_out(self, result: Result) -> Compared:
+        system = result.evaluation.system
+        scorecards, cautions = {system.name: result.scorecard}, []
+        with self._pilot.study.again() as study:
+            for rival in list_systems(study):
+                try:
+                    if rival.id != system.id:
+                        evaluation = evaluate(study, rival)
+                        scorecards[rival.name] = evaluation.scorecard
+                        cautions += [f"{rival.name}: {each}" for each in evaluation.cautions]
+                except Refusal as refusal:
+                    cautions.append(f"{rival.name} cannot be scored. {refusal}")
+        pairs = compare(scorecards, result.type) if len(scorecards) > 1 else []
+        ours = [each for each in pairs if each.first == system.name]
+        return Compared(baselines(result.scorecard, result.type, result.settings), ours, cautions)
+
+    def show_data(self, data: Compared) -> None:
+        self._data = data
+        refill(self.rivals, [each.title for each in data.pairs])
+        self.rivals.setVisible(bool(data.pairs))
+        self._show_pair()
+        verdict, *accuracy = data.baselines.sentences()
+        say(self.verdict, verdict, "" if data.baselines.beats_chance else "warn")
+        say(self._accuracy, " ".join(accuracy))
+        show_cells(self._baselines, data.baselines.table(), dict)
+
+    @property
+    def _pair(self) -> Pair | None:
+        return self._data.pairs[self.rivals.currentIndex()] if self._data and self._data.pairs else None
+
+    def _show_pair(self) -> None:
+        pair, cautions = self._pair, self._data.cautions if self._data else []
+        show_cells(self.groups, [*pair.caught, *pair.false_alarms] if pair else [], group_cells)
+        self.difference.setText("\n".join([*(pair.sentences() if pair else []), *cautions]) or _ALONE)
+
+    def _open(self, rows: Selection) -> None:
+        if (pair := self._pair) and rows is pair.false_alarms[1]:
+            self.rivals_rows_wanted.emit(pair.second, "False alarms", rows)
+        else:
+            self.rows_wanted.emit("False alarms" if len(rows.alerts) else "All events", rows)

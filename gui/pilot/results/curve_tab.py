@@ -1,0 +1,148 @@
+"""The curve, with a threshold that can be dragged along it."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QSlider, QWidget
+
+from gui.pilot.results.parts import ChartSlot, load_charts
+from gui.pilot.results.result import Result, Tab
+from gui.theme import Theme
+from gui.widgets import column, frame, named, row, say, text
+from metrics import wording
+from metrics.analysis.tradeoff import Tradeoff, tradeoff
+
+if TYPE_CHECKING:
+    from gui.pilot.chart_view import ChartView
+
+_PAUSE_MS = 250
+_HOW = "Drag the ring along the curve, or use the slider and the arrow keys, to try another threshold."
+
+
+class Handle(QWidget):
+    """The ring on each panel. It lies over the chart, so moving it draws no chart again."""
+
+    dragged = Signal(int)
+    dropped = Signal()
+
+    def __init__(self, view: "ChartView", theme: Theme) -> None:
+        super().__init__(view)
+        self._view, self._theme = view, theme
+        self.tradeoff: Tradeoff | None = None
+        self.point: int | None = None
+        self.held = False
+        self._panel = 0
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        view.setLayout(column(self))
+
+    def pixels(self, panel: int, points: Any) -> Any:
+        """Where points of the curve are in this widget, a row for each."""
+        assert self.tradeoff
+        x, y = self.tradeoff.panels[panel]
+        at = self._view.figure.axes[panel].transData.transform(np.column_stack([x[points], y[points]]))
+        return at / self.devicePixelRatioF() * (1, -1) + (0, self.height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.tradeoff is None or self.point is None:
+            return
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(QColor(self._theme.text), 2))
+            for at in (self.pixels(panel, [self.point])[0] for panel in (0, 1)):
+                if np.isfinite(at).all():
+                    painter.drawEllipse(QPointF(*at), 9, 9)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.held, self._panel = True, int(event.position().x() > self.width() / 2)
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.tradeoff and self.held:
+            offsets = self.pixels(self._panel, self.tradeoff.drawn) - event.position().toTuple()
+            distances = np.nan_to_num(np.hypot(*offsets.T), nan=np.inf)
+            self.dragged.emit(int(self.tradeoff.drawn[distances.argmin()]))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.held = False
+        self.dropped.emit()
+
+
+class CurveTab(Tab[Tradeoff]):
+    title = "Curve"
+    previewed = Signal(object)
+    """A `Tally` without intervals, at each move."""
+    chosen = Signal(float)
+    """The threshold, once it has come to rest."""
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self._theme = theme
+        self._tradeoff: Tradeoff | None = None
+        self._traced: tuple[object, Tradeoff] | None = None
+        self.handle: Handle | None = None
+        self._chart, self._words = ChartSlot(theme, "The curve"), text("", "muted", wrap=True)
+        self.slider = named(QSlider(Qt.Orientation.Horizontal), "Threshold")
+        self._rest = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._rest.timeout.connect(self._choose)
+        self.slider.valueChanged.connect(self._move)
+        self.slider.sliderReleased.connect(self._rest.start)
+        ends = text("Fewer alerts", "muted"), text("More alerts", "muted")
+        self._body = frame(column(self._chart, row(ends[0], self.slider, ends[1]), grow=self._chart))
+        self.setLayout(column(self._body, self._words, grow=self._body))
+
+    def work_out(self, result: Result) -> Tradeoff:
+        load_charts("curve")
+        # The curve is the same at any threshold, so moving that does not trace it again.
+        key = result.evaluation.evidence, result.type, replace(result.tally.rules, threshold=None)
+        if self._traced is None or self._traced[0] != key:
+            self._traced = key, tradeoff(result.scorecard, result.type, result.evaluation.system.threshold)
+        return self._traced[1]
+
+    def show_data(self, data: Tradeoff) -> None:
+        assert self.result
+        threshold = self.result.tally.rules.threshold
+        tried = threshold != data.live
+        say(
+            self._words,
+            data.obstacle or (wording.TRIED_THRESHOLD if tried else _HOW),
+            "warn" if tried else "muted",
+        )
+        self._body.setVisible(not data.obstacle)
+        if data.obstacle:
+            return
+        if self.handle is None or data is not self._tradeoff:
+            view = self._chart.show_chart(partial(load_charts("curve").draw_curve, data))
+            if self.handle is None:
+                self.handle = Handle(view, self._theme)
+                self.handle.dragged.connect(self.slider.setValue)
+                self.handle.dropped.connect(self._rest.start)
+            self.handle.tradeoff = self._tradeoff = data
+        elif self._moving:
+            self._move(self.slider.value())
+            return
+        self.handle.point = data.point_at(threshold)
+        self.handle.update()
+        self.slider.blockSignals(True)
+        self.slider.setRange(0, len(data.curve.threshold) - 1)
+        self.slider.setPageStep(max(len(data.curve.threshold) // 20, 1))
+        self.slider.setValue(self.handle.point or 0)
+        self.slider.blockSignals(False)
+
+    @property
+    def _moving(self) -> bool:
+        return self._rest.isActive() or self.slider.isSliderDown() or bool(self.handle and self.handle.held)
+
+    def _move(self, point: int) -> None:
+        if self._tradeoff and self.handle:
+            self.handle.point = point
+            self.handle.update()
+            self.previewed.emit(self._tradeoff.tally_at(point))
+            self._rest.start()
+
+    def _choose(self) -> None:
+        if self._tradeoff and not self._moving:
+            self.chosen.emit(float(self._tradeoff.curve.threshold[self.slider.value()]))

@@ -1,0 +1,74 @@
+"""What the tabs are made of."""
+
+from collections.abc import Callable, Sequence
+from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy
+
+from gui.rows import Column, Rows
+from gui.theme import Theme
+from gui.widgets import column, text
+
+if TYPE_CHECKING:
+    from gui.pilot.chart_view import ChartView
+    from metrics.charts.style import Chart
+
+_WORDS = ("Rests on",)
+
+
+def show_cells(rows: Rows, items: Sequence[Any], cells: Callable[[Any], dict[str, str]]) -> None:
+    """Results word their own rows. The first column names the row, and one that is all blank is left out."""
+    worded = {id(each): cells(each) for each in items}
+    headings = [
+        name for name in (cells(items[0]) if items else ()) if any(row[name] for row in worded.values())
+    ]
+
+    def column_of(name: str) -> Column:
+        return Column(name, lambda each: worded[id(each)][name], name not in (headings[0], *_WORDS))
+
+    rows.show_rows(items, *map(column_of, headings))
+
+
+def heading_under_cursor(rows: Rows) -> str:
+    return str(rows.model().headerData(rows.currentIndex().column(), Qt.Orientation.Horizontal))
+
+
+def hint(words: str = "") -> QLabel:
+    return text(
+        f"{words} Double-click a number, or press Enter, to watch the rows behind it.".strip(),
+        "muted",
+        wrap=True,
+    )
+
+
+def load_charts(module: str) -> ModuleType:
+    """One of `metrics.charts`. Call it off the UI thread: matplotlib takes a while to load."""
+    import_module("gui.pilot.chart_view")
+    return import_module(f"metrics.charts.{module}")
+
+
+class ChartSlot(QFrame):
+    """The place of a chart, which needs no matplotlib until there is one."""
+
+    def __init__(self, theme: Theme, name: str) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._theme, self._name, self._inside = theme, name, column(margin=6)
+        self.setLayout(self._inside)
+        self.view: ChartView | None = None
+
+    def show_chart(self, chart: "Chart") -> "ChartView":
+        from gui.pilot.chart_view import ChartView
+
+        if self.view is None:
+            self.view = ChartView(self._theme, self._name)
+            self.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            self._inside.addWidget(self.view)
+            self.view.show()
+            self._inside.activate()
+        self.view.show_chart(chart)
+        return self.view

@@ -1,0 +1,259 @@
+"""Every figure for one event type, each with its counts and interval. docs/results.md gives the methods."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from labelling.clocks import DAY, SECOND, show_duration
+from labelling.names import counted
+from labelling.spans import Spans, Times
+from metrics import wording
+from metrics.analysis.settings import Settings
+from metrics.intervals import FEWEST_DAYS, Estimate, proportion, rate, rate_elsewhere, rate_of_bursts
+from metrics.scoring import AlertOutcome, EventOutcome, Scorecard
+from metrics.scoring.arrays import NONE, Scores
+from metrics.scoring.ledger import Ledger
+from metrics.wording import number, percent
+
+_FEWEST_FOR_A_MEDIAN = 6
+"""With fewer, even the whole range holds the median less than 95% of the time."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A value and its 95% interval. Either may be None."""
+
+    value: float | None
+    low: float | None = None
+    high: float | None = None
+    method: str = ""
+
+    @classmethod
+    def of(cls, estimate: Estimate) -> "Reading":
+        return cls(estimate.value, estimate.low, estimate.high, estimate.method)
+
+    @property
+    def interval(self) -> list[float] | None:
+        return None if self.low is None or self.high is None else [self.low, self.high]
+
+    def through(self, convert: Callable[[float], float]) -> "Reading":
+        """In other terms. `convert` must only rise, or only fall."""
+        low, high = sorted(map(convert, self.interval)) if self.interval else (None, None)
+        return Reading(None if self.value is None else convert(self.value), low, high, self.method)
+
+    def times(self, factor: float) -> "Reading":
+        return self.through(lambda value: value * factor)
+
+
+@dataclass(frozen=True)
+class Figure:
+    key: str
+    caption: str
+    reading: Reading
+    show: Callable[[float], str]
+    counts: str = ""
+    listing: str = "All events"
+    """Which of `metrics.findings.LISTS` holds the rows behind it."""
+
+    def cells(self) -> dict[str, str]:
+        value = self.reading.value
+        return {
+            "Figure": self.caption,
+            "Value": wording.NOT_MEASURABLE if value is None else self.show(value),
+            "95% interval": " to ".join(map(self.show, self.reading.interval or ())),
+            "Rests on": self.counts,
+        }
+
+    def to_json(self) -> dict[str, Any]:
+        reading = self.reading
+        return {
+            self.key: reading.value,
+            f"{self.key}_interval": reading.interval,
+            f"{self.key}_method": reading.method or None,
+        }
+
+
+@dataclass(frozen=True)
+class Figures:
+    rows: tuple[Figure, ...]
+
+    def __getitem__(self, key: str) -> Reading:
+        return next(each.reading for each in self.rows if each.key == key)
+
+    def to_json(self) -> dict[str, Any]:
+        return {key: value for each in self.rows for key, value in each.to_json().items()}
+
+
+def all_figures(scorecard: Scorecard, type: str, settings: Settings) -> Figures:
+    parts = (_about_events, _about_alerts, _about_both)
+    return Figures(tuple(each for part in parts for each in part(scorecard, type, settings)))
+
+
+def _about_events(scorecard: Scorecard, type: str, settings: Settings) -> Iterator[Figure]:
+    tally, ledger = scorecard.by_type[type], scorecard.ledger(type)
+    daily, reviewed = ledger.by_day(), show_duration(tally.reviewed_time)
+
+    def per_day(counts: Times) -> Reading:
+        return Reading.of(rate(counts, daily["reviewed"] / DAY))
+
+    for key, caption in (("recall", "Recall"), ("recall_while_up", "Recall while the system was up")):
+        recall = getattr(tally, key)
+        counts = f"{recall.numerator:,} of {counted(recall.denominator, 'event')}"
+        yield Figure(key, caption, Reading.of(recall), percent, counts)
+    yield from _uncertain_extremes(scorecard, type)
+    yield Figure(
+        "missed_per_camera_period",
+        f"Missed events a camera in {settings.period_days:g} days",
+        per_day(daily["events"] - daily["detected"]).times(settings.period_days),
+        number,
+        f"{tally.missed:,} in {reviewed}",
+        "Missed",
+    )
+    for key, caption, total, listing in (
+        ("events_per_camera_day", "Events a camera-day", "events", "All events"),
+        ("detections_per_camera_day", "Detections a camera-day", "detected", "Detected"),
+    ):
+        counts = f"{daily[total].sum():,} in {reviewed}"
+        yield Figure(key, caption, per_day(daily[total]), number, counts, listing)
+    yield _delay(scorecard, type, ledger)
+
+
+def _uncertain_extremes(scorecard: Scorecard, type: str) -> Iterator[Figure]:
+    """At worst only the uncertain events without an alert were real, and at best only those with one."""
+    tally, trial, raised = scorecard.by_type[type], scorecard.trials[type], scorecard.raised(type)
+    spare = raised[scorecard.outcomes.of_alert[raised.row] != AlertOutcome.DETECTION.code]
+    alerted = int(np.count_nonzero(trial.can_detect(trial.uncertain, spare).match() != NONE))
+    for side, found, added in (("worst", 0, tally.uncertain_events - alerted), ("best", alerted, alerted)):
+        detected, events = tally.detected + found, tally.events + added
+        yield Figure(
+            f"recall_at_{side}",
+            f"Recall at {side}, with uncertain events",
+            Reading(detected / events if events else None),
+            percent,
+            f"{detected:,} of {events:,}, taking {added:,} of {tally.uncertain_events:,} uncertain as real",
+            "Uncertain",
+        )
+
+
+def _delay(scorecard: Scorecard, type: str, ledger: Ledger) -> Figure:
+    events = scorecard.trials[type].counted
+    found = events[scorecard.outcomes.of_event[events.row] == EventOutcome.DETECTED.code]
+    delays = scorecard.events["delay"].to_numpy()[found.row] / SECOND
+    counts = counted(len(delays), "detection")
+    if delays.size:
+        counts += f", the slowest after {show_duration(delays.max() * SECOND)}"
+    reading = _median(delays, ledger.day[np.searchsorted(ledger.starts, found.start, "right") - 1])
+    return Figure(
+        "median_delay", "Delay, median", reading, lambda s: show_duration(s * SECOND), counts, "Detected"
+    )
+
+
+def _median(values: Scores, days: Times) -> Reading:
+    """Woodruff's interval: that of the share below the median, read off the sorted values."""
+    if len(values) < _FEWEST_FOR_A_MEDIAN:
+        return Reading(float(np.median(values)) if values.size else None)
+    median, day = float(np.median(values)), np.unique(days, return_inverse=True)[1]
+    below = proportion(np.bincount(day, (1 + np.sign(median - values)) / 2), np.bincount(day))
+    reach = float(np.ptp(below.interval or [0, 1])) / 2
+    low, high = (
+        np.quantile(values, 0.5 - reach, method="lower"),
+        np.quantile(values, 0.5 + reach, method="higher"),
+    )
+    return Reading(median, float(low), float(high), f"Woodruff, from {below.method}")
+
+
+def _about_alerts(scorecard: Scorecard, type: str, settings: Settings) -> Iterator[Figure]:
+    tally, ledger, raised = scorecard.by_type[type], scorecard.ledger(type), scorecard.raised(type)
+    in_alarm = alarm_time(scorecard, type)
+    ledger = ledger.adding(alerts=ledger.count(raised.start), in_alarm=ledger.time_in(in_alarm))
+    daily, cameras, up = ledger.by_day(), ledger.by(ledger.camera), show_duration(tally.up_time)
+
+    for key, caption, estimate, counts in (
+        ("", "", tally.false_alarms_per_camera_day, f"{tally.false_alarms:,} in {up}"),
+        (
+            "_elsewhere",
+            ", for other cameras",
+            rate_elsewhere(*((each["false_alarms"], each["up"] / DAY) for each in (cameras, daily))),
+            counted(len(cameras["up"]), "camera")
+            + ("; an interval takes seven" if len(cameras["up"]) < FEWEST_DAYS else ""),
+        ),
+    ):
+        key, caption = f"false_alarms_per_camera_day{key}", f"False alarms a camera-day{caption}"
+        yield Figure(key, caption, Reading.of(estimate), number, counts, "False alarms")
+
+    # One event's alerts come together, so they count as one burst.
+    seen = raised[ledger.holding(raised.start)]
+    event = scorecard.alerts["event"].to_numpy()[seen.row]
+    burst = np.where(event == NONE, len(scorecard.events) + np.arange(len(seen)), event)
+    alerts = Reading.of(rate_of_bursts(daily["alerts"], daily["up"] / DAY, np.bincount(burst)))
+    counts = f"{len(seen):,} in {up}, with repeats"
+    yield Figure("alerts_per_camera_day", "All alerts a camera-day", alerts, number, counts, "All alerts")
+    yield Figure(
+        "operator_minutes_per_camera_day",
+        "Operator minutes a camera-day",
+        alerts.times(settings.seconds_per_alert / 60),
+        number,
+        f"{counted(len(seen), 'alert')} at {settings.seconds_per_alert:g} s each",
+        "All alerts",
+    )
+    share, counts = Reading(None), "no alert has an end"
+    if in_alarm.length:
+        lengths = np.bincount(burst, seen.end - seen.start) if len(seen) else [in_alarm.length]
+        share = Reading.of(rate_of_bursts(daily["in_alarm"], daily["up"], lengths)).through(
+            lambda each: min(each, 1)
+        )
+        counts = f"{show_duration(in_alarm.length)} of {up}"
+    yield Figure("time_in_alarm", "Time in alarm", share, percent, counts, "All alerts")
+
+
+def alarm_time(scorecard: Scorecard, type: str) -> Spans:
+    """The places, reviewed and with the system up, at which an alert was open."""
+    raised = scorecard.raised(type)
+    return (Spans.from_arrays(raised.start, raised.end) & scorecard.trials[type].reviewed) - scorecard.down
+
+
+def _about_both(scorecard: Scorecard, type: str, settings: Settings) -> Iterator[Figure]:
+    tally, daily = scorecard.by_type[type], scorecard.ledger(type).by_day()
+    precision = Reading.of(tally.precision)
+    counts = f"{counted(tally.detected, 'detection')}, {counted(tally.false_alarms, 'false alarm')}"
+    yield Figure("precision", "Precision", precision, percent, counts, "All alerts")
+    per_detection = precision.through(lambda share: 1 / share - 1) if tally.detected else Reading(None)
+    yield Figure(
+        "false_alarms_per_detection",
+        "False alarms per detection",
+        per_detection,
+        number,
+        counts,
+        "False alarms",
+    )
+    for key, caption, beta in (
+        ("f1", "F1", 1.0),
+        ("f_beta", f"F-beta, beta {settings.beta:g}", settings.beta),
+    ):
+        yield Figure(
+            key, caption, _f_score(daily, beta), "{:.2f}".format, f"{counts}, {tally.missed:,} missed"
+        )
+
+    down = tally.reviewed_time - tally.up_time
+    availability = Reading(tally.availability)
+    if down and len(daily["up"]) >= FEWEST_DAYS:
+        # An outage can take a whole day on every camera, so a day counts for no more than one trial.
+        longest = daily["reviewed"].max()
+        days = proportion(daily["up"] / longest, daily["reviewed"] / longest)
+        availability = Reading(
+            tally.availability, days.low, days.high, "Clopper–Pearson, with days as trials"
+        )
+    counts = f"down for {show_duration(down)} of {show_duration(tally.reviewed_time)}"
+    yield Figure(
+        "availability", "Availability", availability, percent, counts if down else "no outage declared"
+    )
+
+
+def _f_score(daily: dict[str, Times], beta: float) -> Reading:
+    """F rises with detections / (detections + weighted errors), a proportion whose interval carries over."""
+    heavier = max(beta**2, 1)
+    errors = (beta**2 * (daily["events"] - daily["detected"]) + daily["false_alarms"]) / heavier
+    share = Reading.of(proportion(daily["detected"], daily["detected"] + errors))
+    return share.through(lambda each: each / (each + (1 - each) * heavier / (1 + beta**2)))
