@@ -119,11 +119,12 @@ class Study:
                 raise
 
     @contextmanager
-    def edit(self, action: str, **detail: object) -> Iterator[Edit]:
+    def edit(self, action: str, *, by: str | None = None, **detail: object) -> Iterator[Edit]:
+        """`by` is whose work it is, where this person only enters it."""
         with self.transaction():
             edit = Edit(self.db)
             yield edit
-            edit.write_log(self.person, action, detail)
+            edit.write_log(by or self.person, action, detail | ({"entered_by": self.person} if by else {}))
 
     def last_entry(self) -> int:
         """The number of the latest edit by anyone, which tells a view whether it is out of date."""
