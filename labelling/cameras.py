@@ -1,7 +1,7 @@
 """A study's cameras. A plain clip with no clock is a camera of its own."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 
 from labelling.errors import Refusal
 from labelling.names import listed, name_key, natural_order
@@ -13,13 +13,20 @@ class Camera:
     id: int
     name: str
     has_clock: bool
+    triggered: bool | None = field(default=None, compare=False)
+    """Whether it is recorded only when something sets it off. None until someone has said."""
 
 
 def list_cameras(study: Study) -> list[Camera]:
     cameras = (
-        Camera(row["id"], row["name"], bool(row["has_clock"])) for row in study.rows("SELECT * FROM cameras")
+        Camera(row["id"], row["name"], bool(row["has_clock"]), _said(row.get("triggered")))
+        for row in study.rows("SELECT * FROM cameras")
     )
     return sorted(cameras, key=lambda camera: natural_order(camera.name))
+
+
+def _said(answer: int | None) -> bool | None:
+    return None if answer is None else bool(answer)
 
 
 def cameras_by_key(study: Study) -> dict[str, Camera]:
@@ -67,3 +74,9 @@ def rename_camera(study: Study, camera: Camera, name: str) -> None:
         if cameras_by_key(study).get(name_key(name), camera).id != camera.id:
             raise Refusal(f"Another camera is already called '{name.strip()}'.")
         edit.change("cameras", camera.id, name=name.strip())
+
+
+def declare_triggered(study: Study, cameras: Sequence[Camera], triggered: bool) -> None:
+    with study.edit("describe camera", cameras=[each.name for each in cameras], triggered=triggered) as edit:
+        for camera in cameras:
+            edit.change("cameras", camera.id, triggered=triggered)

@@ -12,7 +12,7 @@ from labelling.study import Row, Study
 
 def camera_recordings(study: Study, camera: Camera) -> list[Recording]:
     rows = study.rows("SELECT * FROM recordings WHERE camera = ? ORDER BY start", camera.id)
-    return [_recording(study, row) for row in rows]
+    return [recording_from(study, row) for row in rows]
 
 
 def load_reel(study: Study, camera: Camera) -> Reel:
@@ -23,7 +23,7 @@ def all_recordings(study: Study) -> dict[int, list[Recording]]:
     """By camera id, in order of time."""
     recordings = defaultdict(list)
     for row in study.rows("SELECT * FROM recordings ORDER BY start"):
-        recordings[row["camera"]].append(_recording(study, row))
+        recordings[row["camera"]].append(recording_from(study, row))
     return recordings
 
 
@@ -33,7 +33,7 @@ def stored_path(study: Study, path: Path) -> str:
     return (path.relative_to(folder) if path.is_relative_to(folder) else path).as_posix()
 
 
-def _recording(study: Study, row: Row) -> Recording:
+def recording_from(study: Study, row: Row) -> Recording:
     path = study.path.parent / row["path"]
     return Recording(row["id"], path, row["fingerprint"], row["start"], row["length"], row["fps"])
 
