@@ -1,15 +1,14 @@
 """The labelling standard: what counts as an event, in words that two reviewers would read alike."""
 
-import tomllib
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-import tomli_w
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError, model_validator
+from pydantic import Field, model_validator
 
 import resources
 from labelling.clocks import from_seconds
+from labelling.documents import Document, Name
 from labelling.errors import Refusal
 from labelling.names import listed, name_key
 from labelling.study import Edit, Study
@@ -17,25 +16,19 @@ from labelling.study import Edit, Study
 TOP_CREDITED_SPEED = 30
 """With a picture for each half second of footage, a 60 Hz screen can show no more."""
 
-_LARGEST_FILE = 1_000_000
 _STARTERS = resources.FOLDER / "standards"
 
-_Name = Annotated[str, StringConstraints(min_length=1)]
 _Seconds = Annotated[float, Field(ge=0, le=86_400)]
 
 
-class _Part(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True, allow_inf_nan=False)
-
-
-class Attribute(_Part):
+class Attribute(Document):
     """Something that the reviewer records about each event. With no choices, it is free text."""
 
-    name: _Name
-    choices: tuple[_Name, ...] = ()
+    name: Name
+    choices: tuple[Name, ...] = ()
 
 
-class Tolerance(_Part):
+class Tolerance(Document):
     """How near to an event an alert must be, until the manager sets a rule for the study."""
 
     before: _Seconds = 5.0
@@ -43,8 +36,8 @@ class Tolerance(_Part):
     deadline: _Seconds | None = None
 
 
-class EventType(_Part):
-    name: _Name
+class EventType(Document):
+    name: Name
     definition: str = ""
     starts: str = ""
     ends: str = ""
@@ -53,9 +46,13 @@ class EventType(_Part):
     counterexamples: tuple[str, ...] = ()
     shortest: Annotated[_Seconds, Field(gt=0)] = 1.0
     top_speed: Annotated[float, Field(ge=1, le=TOP_CREDITED_SPEED)] = 8.0
+    previews: bool = False
+    """Whether it is plain enough to be looked for in the scan's small previews."""
+    trails: bool = False
+    """Whether a cleared trail sheet counts as watched. That suits "someone is there", and not an action."""
     attributes: tuple[Attribute, ...] = ()
     tolerance: Tolerance = Tolerance()
-    former_names: tuple[_Name, ...] = ()
+    former_names: tuple[Name, ...] = ()
     """Labels keep the name that they were made under, so a renamed type answers to its old ones."""
 
     @property
@@ -79,7 +76,7 @@ class EventType(_Part):
         return {name_key(name) for name in (self.name, *self.former_names)}
 
 
-class Standard(_Part):
+class Standard(Document):
     guidance: str = ""
     types: tuple[EventType, ...] = ()
 
@@ -112,20 +109,6 @@ class Standard(_Part):
         new = tuple(each for each in more if self.find(each.name) is None)
         return Standard(guidance=self.guidance, types=self.types + new)
 
-    def to_toml(self) -> str:
-        return tomli_w.dumps(self.model_dump(exclude_defaults=True), multiline_strings=True)
-
-
-def validate_standard(values: object, source: str = "The standard") -> Standard:
-    try:
-        return Standard.model_validate(values)
-    except ValidationError as error:
-        faults = [
-            f"  {_place(fault['loc'])}{fault['msg'].removeprefix('Value error, ')}"
-            for fault in error.errors()
-        ]
-        raise Refusal("\n".join([f"{source} is not valid:", *faults[:8]])) from error
-
 
 def revised_standard(guidance: str, drafts: Iterable[tuple[EventType | None, dict[str, Any]]]) -> Standard:
     """From a form: each type as it was, if it existed, and its values now."""
@@ -137,26 +120,11 @@ def revised_standard(guidance: str, drafts: Iterable[tuple[EventType | None, dic
         types.append(
             values | {"former_names": [name for name in names if name_key(name) != name_key(values["name"])]}
         )
-    return validate_standard({"guidance": guidance, "types": types})
-
-
-def _place(path: tuple[int | str, ...]) -> str:
-    steps = (f"#{step + 1}" if isinstance(step, int) else step for step in path)
-    return " ".join(steps) + ": " if path else ""
+    return Standard.checked({"guidance": guidance, "types": types}, "The standard")
 
 
 def read_standard(path: Path) -> Standard:
-    if path.stat().st_size > _LARGEST_FILE:
-        raise Refusal(f"{path} is too large to be a standard: the limit is {_LARGEST_FILE:,} bytes.")
-    try:
-        values = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except UnicodeDecodeError as error:
-        raise Refusal(f"{path} is not UTF-8 text, as TOML must be. Save it again as UTF-8.") from error
-    except tomllib.TOMLDecodeError as error:
-        raise Refusal(f"{path} is not valid TOML: {error}.") from error
-    except RecursionError as error:
-        raise Refusal(f"{path} is nested too deeply to be a standard.") from error
-    standard = validate_standard(values, str(path))
+    standard = Standard.read(path)
     if not standard.types:
         raise Refusal(f"{path} defines no event type. Each begins with a line [[types]].")
     return standard

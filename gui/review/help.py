@@ -12,7 +12,7 @@ from gui.widgets import STRETCH, button, column, row, scrolling, text
 from labelling.standard import Standard
 
 _MODIFIERS = (Qt.Key.Key_Shift, Qt.Key.Key_Control, Qt.Key.Key_Alt, Qt.Key.Key_AltGr, Qt.Key.Key_Meta)
-_COLUMNS = (("Moving", "Tasks"), ("Labelling", "Looking"), ("Event types",))
+_COLUMNS = (("Moving", "Tasks"), ("Labelling", "Looking"), ("Event types", "Saving"))
 
 
 class HelpPage(QFrame):
@@ -32,7 +32,9 @@ class HelpPage(QFrame):
             rules.addSpacing(8)
             rules.addWidget(text(each.name, "heading"))
             rules.addLayout(type_rules(each))
-            rules.addWidget(text(f"Counts as watched at up to {each.top_speed:g}×.", "muted"))
+            means = [", also in previews"] * each.previews + [", and by trail sheets"] * each.trails
+            counts = f"Counts as watched at up to {each.top_speed:g}×{''.join(means)}."
+            rules.addWidget(text(counts, "muted", wrap=True))
         rules.addStretch()
 
         header = row(

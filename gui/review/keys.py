@@ -20,7 +20,7 @@ TYPE_KEYS = 9
 
 GROUPS = {
     "Moving": (
-        Action("toggle", "Play or pause", "Space"),
+        Action("toggle", "Play or pause; clear a sheet", "Space"),
         Action("slower", "Slower, then reverse", "J"),
         Action("pause", "Stop", "K"),
         Action("faster", "Play, then faster", "L"),
@@ -34,6 +34,7 @@ GROUPS = {
         Action("next_label", "Next label", "]", repeats=True),
         Action("replay", "Replay the label", "R"),
         Action("first_unwatched", "First unwatched moment", "G"),
+        Action("pace", "Slow on activity, or not", "P"),
     ),
     "Labelling": (
         Action("find_type", "Find a type by name", "T"),
@@ -51,9 +52,17 @@ GROUPS = {
     "Looking": (
         Action("zoom", "Zoom the picture", "Z"),
         Action("brighten", "Brighten the picture", "B"),
+        Action("trails", "Trail sheets", "S"),
+        Action("highlight", "Highlight on a sheet", "H"),
+        Action("grid", "Other cameras", "V"),
+        Action("choose_views", "Choose other cameras", "Shift+V"),
         Action("timeline_in", "Zoom the timeline in", "=", repeats=True),
         Action("timeline_out", "Zoom the timeline out", "-", repeats=True),
         Action("help", "The standard and the keys", "?"),
+    ),
+    "Saving": (
+        Action("save_clip", "A clip of the label", "E"),
+        Action("save_still", "A still of this frame", "Shift+E"),
     ),
     "Tasks": (
         Action("sign_off", "Sign off and open the next", "Return"),

@@ -10,6 +10,7 @@ from gui.review.keys import Bindings
 from labelling.clocks import SECOND, show_duration
 from labelling.errors import Refusal
 from labelling.footage.shown import Frame
+from labelling.names import counted
 from labelling.reviews.labels import Label
 from labelling.reviews.review import Review
 from labelling.spans import Spans
@@ -62,13 +63,33 @@ class Marking(QObject):
 
         self.in_turn(with_label)
 
+    def take_in_hand(self, event_type: EventType) -> None:
+        self.in_hand = event_type
+        self.changed.emit()
+
+    def ask_for_credit(self) -> None:
+        """Have the player show enough for every type that can still earn credit at its speed."""
+        player, types = self._player, self.review.standard.types
+        player.credit_speed = max(each.top_speed for each in types)
+        earning = [each for each in types if abs(player.speed) <= each.top_speed] or types
+        player.credit_gap = min(each.longest_gap for each in earning)
+        player.previews_earn_credit = all(each.previews for each in earning) and not self.review.to_recheck()
+
+    def mark_by_number(self, number: int, *, another: bool) -> None:
+        types = self.review.standard.types
+        if number > len(types):
+            raise Refusal(f"The standard has {counted(len(types), 'event type')}.")
+        key = self._bindings.hint(f"{'another' if another else 'mark'}_{number}")
+        self.mark(types[number - 1], key, another=another)
+
     def mark(self, event_type: EventType, key: str, *, another: bool = False) -> None:
         self.in_hand = event_type
         speed = self._player.speed
         if abs(speed) > 1:
             edge = "end" if self.review.open_labels(event_type) and not another else "start"
+            lag = round(self._player.real_speed * _REACTION_LAG)
             self._player.pause()
-            self._player.jump(round(-speed * _REACTION_LAG))
+            self._player.jump(-lag)
             self.changed.emit()
             self.said.emit(f"Find the {edge} of the {event_type.name}, then press {key} again.", "")
             return
@@ -197,7 +218,7 @@ class Marking(QObject):
         )
 
     def go_to_unwatched(self) -> None:
-        if unwatched := self.review.unwatched():
+        if unwatched := self.review.to_recheck() or self.review.unwatched():
             self._player.seek(int(unwatched.starts[0]))
         else:
             self.said.emit(

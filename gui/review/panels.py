@@ -43,6 +43,12 @@ def _describe_task(task: Task, zone: ZoneInfo) -> str:
     return f"{title}\n{show_time(task.start, zone)}" if task.start else title
 
 
+def _alike(these: list[Label], those: list[Label]) -> int:
+    """How many labels both start with."""
+    pairs = enumerate(zip(these, those, strict=False))
+    return next((place for place, (this, that) in pairs if this is not that), min(len(these), len(those)))
+
+
 class QueuePanel(QFrame):
     chosen = Signal(int)
 
@@ -110,18 +116,26 @@ class LabelsPanel(QFrame):
             self._rules.addLayout(type_rules(marking.in_hand))
 
         labels = review.labels_in_task()
-        if labels != self._shown_labels:
-            self._shown_labels = labels
-            self._labels.clear()
-            icons = {
-                (name, sure): dot(colours[name], hollow=not sure)
-                for name in colours
-                for sure in (True, False)
-            }
-            for label in labels:
-                QListWidgetItem(icons[label.type, label.certain], self._describe(label), self._labels)
+        if labels is not self._shown_labels:
+            self._show_labels(labels, colours)
         self._heading.setText(f"MY LABELS · {len(labels):,}" if labels else "NO LABELS YET")
-        self._labels.setCurrentRow(labels.index(marking.selected) if marking.selected in labels else -1)
+        selected = marking.selected
+        chosen = (place for place, label in enumerate(labels) if label is selected)
+        self._labels.setCurrentRow(next(chosen, -1))
+
+    def _show_labels(self, labels: list[Label], colours: dict[str, str]) -> None:
+        """Only the rows that differ are made again, as a busy day has thousands."""
+        before, self._shown_labels = self._shown_labels, labels
+        head = _alike(before, labels)
+        tail = _alike(before[head:][::-1], labels[head:][::-1])
+        self._labels.model().removeRows(head, len(before) - head - tail)
+        icons = {
+            (name, sure): dot(colours[name], hollow=not sure) for name in colours for sure in (True, False)
+        }
+        for place, label in enumerate(labels[head : len(labels) - tail], head):
+            self._labels.insertItem(
+                place, QListWidgetItem(icons[label.type, label.certain], self._describe(label))
+            )
 
     def _describe(self, label: Label) -> str:
         length = "open" if label.end is None else show_duration(label.end - label.start)

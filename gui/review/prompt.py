@@ -35,8 +35,9 @@ class Prompt(QFrame):
         self._answered = answered
         self._inputs = [self._input(each) for each in fields]
         for each, editor in zip(fields, self._inputs, strict=True):
-            editor.setAccessibleName(each.title)
-            self._row.addWidget(text(each.title, "muted"))
+            editor.setAccessibleName(each.title or fields[0].title)
+            if each.title:
+                self._row.addWidget(text(each.title, "muted"))
             self._row.addWidget(editor, 1)
         self._row.addWidget(text("Enter keeps · Esc cancels", "muted"))
         self.show()
@@ -49,6 +50,7 @@ class Prompt(QFrame):
         if not field.choices:
             return QLineEdit(field.value)
         combo = QComboBox()
+        combo.setMinimumWidth(60)
         combo.addItems(list(dict.fromkeys([*field.choices, field.value])))
         combo.setCurrentText(field.value)
         return combo

@@ -1,6 +1,7 @@
 """The commands that need no alerts. Each imports what it needs when it runs, so that `--help` is quick."""
 
-from labelling.cli.footage import footage, new, still
+from labelling.cli.footage import footage, new
 from labelling.cli.labels import labels, standard, tasks
+from labelling.cli.video import clip, scan, still
 
-COMMANDS = [new, footage, still, standard, tasks, labels]
+COMMANDS = [new, footage, scan, still, clip, standard, tasks, labels]

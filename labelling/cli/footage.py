@@ -111,23 +111,3 @@ def remove(path: Path, paths: list[Path], name: str) -> None:
         ]
         remove_recordings(study, camera, chosen)
     click.echo(f"Removed {counted(len(chosen), 'recording')}.")
-
-
-@click.command()
-@study_argument
-@click.option("--camera", required=True, metavar="NAME")
-@click.option("--at", required=True, metavar="TIME")
-@click.option("--out", required=True, type=Path, metavar="FILE.png")
-def still(path: Path, camera: str, at: str, out: Path) -> None:
-    """Save the frame that is on screen at a time, at full size."""
-    from labelling.cameras import check_clock, find_camera
-    from labelling.clocks import has_clock
-    from labelling.footage.catalogue import load_reel
-    from labelling.footage.stills import save_still
-    from labelling.study import Study
-    from labelling.tables import parse_time
-
-    with Study(path) as study:
-        found, time = find_camera(study, camera), parse_time(at, study.zone.key)
-        check_clock(found, has_clock(time))
-        save_still(load_reel(study, found), time, out)

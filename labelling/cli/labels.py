@@ -198,6 +198,7 @@ def list_labels(path: Path, as_json: bool) -> None:
         cameras = {camera.id: camera.name for camera in list_cameras(study)}
         rows = [
             {
+                "id": label.id if as_json else label.id[:8],
                 "camera": cameras[label.camera],
                 "type": label.type,
                 "start": json_time(label.start, study.zone),

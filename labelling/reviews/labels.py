@@ -4,9 +4,10 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from labelling.errors import Refusal
 from labelling.footage.reel import Reel
 from labelling.reviews.anchors import anchor
-from labelling.standard import Standard
+from labelling.standard import Standard, current_standard
 from labelling.study import Row, Study, new_id
 
 
@@ -24,6 +25,8 @@ class Label:
     attributes: Mapping[str, str] = field(default_factory=dict)
     note: str = ""
     id: str = field(default_factory=new_id)
+    after_draw: bool = False
+    """Whether it was started after some of its review had been drawn for the random check."""
 
     def to_row(self, reel: Reel) -> Row:
         start_recording, start = anchor(reel, self.start)
@@ -42,17 +45,24 @@ class Label:
             "zone": self.zone,
             "attributes": json.dumps(self.attributes, ensure_ascii=False),
             "note": self.note,
+            "after_draw": self.after_draw,
         }
 
 
-def load_labels(study: Study, standard: Standard, camera: int | None = None) -> list[Label]:
-    """The labels of one camera or of all, in order of time, under the names that their types have now."""
+def load_labels(study: Study, standard: Standard, camera: int | None = None, after: int = 0) -> list[Label]:
+    """The labels of one camera or of all, in order of time, under the names that their types have now.
+
+    With `after`, only those that were made or changed since that log entry.
+    """
+    # The plus makes SQLite search by entry, and not through all of the camera's labels.
+    of_camera = "?1 IS NULL" if camera is None else f"{'+' if after else ''}l.camera = ?1"
     rows = study.rows(
         f"""SELECT l.*, l.start + coalesce(a.start, 0) AS since, l.end + coalesce(b.start, 0) AS until
-        FROM labels l
+        FROM labels_history l
         LEFT JOIN recordings a ON a.id = l.start_recording LEFT JOIN recordings b ON b.id = l.end_recording
-        WHERE {"? IS NULL" if camera is None else "l.camera = ?"} ORDER BY since, until, l.id""",
+        WHERE {of_camera} AND l.added > ?2 AND l.superseded IS NULL ORDER BY since, until, l.id""",
         camera,
+        after,
     )
     names = standard.current_names(row["type"] for row in rows)
     return [
@@ -68,7 +78,17 @@ def load_labels(study: Study, standard: Standard, camera: int | None = None) -> 
             json.loads(row["attributes"]),
             row["note"],
             row["id"],
+            bool(row["after_draw"]),
         )
         for row in rows
         if row["type"] in names
     ]
+
+
+def find_label(study: Study, typed: str) -> Label:
+    """By its id, or the start of it."""
+    labels = load_labels(study, current_standard(study))
+    found = [label for label in labels if label.id.startswith(typed.strip().lower())]
+    if len(found) != 1:
+        raise Refusal(f"{'More than one' if found else 'No'} label has an id that starts with '{typed}'.")
+    return found[0]

@@ -3,16 +3,18 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import compress
 from typing import Any, Literal
 
 from labelling import clocks
 from labelling.clocks import show_duration
 from labelling.errors import Refusal
-from labelling.footage.catalogue import load_reel
 from labelling.names import name_key
 from labelling.reviews.anchors import anchored_rows, spans_on_timeline
 from labelling.reviews.counts import Count, load_counts
-from labelling.reviews.labels import Label, load_labels
+from labelling.reviews.labels import Label
+from labelling.reviews.recheck import Recheck
+from labelling.reviews.shelves import Shelves
 from labelling.reviews.tasks import Kind, Task
 from labelling.reviews.watched import Watched
 from labelling.spans import Spans
@@ -23,11 +25,12 @@ _UNDOABLE = ("labels", "counts", "unviewable")
 
 
 class Review:
-    def __init__(self, study: Study, task: Task) -> None:
+    def __init__(self, study: Study, task: Task, shelves: Shelves | None = None) -> None:
         self.study, self.task = study, task
         self.standard = current_standard(study)
         self._standard_version = standard_version(study)
-        self.reel = load_reel(study, task.camera)
+        self._shelf = (shelves or Shelves(study)).of(task.camera)
+        self.reel = self._shelf.reel
         reviews = study.rows("SELECT * FROM reviews WHERE task = ?", task.id)
         mine = next((row for row in reviews if name_key(row["person"]) == name_key(study.person)), None)
         if mine is None:
@@ -39,14 +42,17 @@ class Review:
         bookmark = next(iter(study.rows("SELECT * FROM bookmarks WHERE review = ?", self.id)), None)
         self.position: int = bookmark["time"] if bookmark else task.with_leads[0]
         self.active: int = bookmark["active"] if bookmark else 0
-        self.watched = Watched(study, self.id, self.reel, self.standard)
+        self.recheck = Recheck(study, self.id, self.reel)
+        self.watched = Watched(study, self.id, self.reel, self.standard, self.recheck)
         self._load()
 
     def _load(self) -> None:
         # A person sees their own labels from neighbouring tasks, and so does not mark one event twice.
-        on_camera = load_labels(self.study, self.standard, self.task.camera.id)
+        near, self.labels_elsewhere = self._shelf.labels(self.standard, self.id, *self.task.with_leads)
+        self.labels = {label.id: label for label in near}
+        """Those that touch the task, and any that were made while it was open."""
+        self._in_order: list[Label] | None = None
         me = name_key(self.study.person)
-        self.labels = {label.id: label for label in on_camera if name_key(label.person) == me}
         counts = load_counts(self.study, self.task.camera.id)
         self.counts = [count for count in counts if name_key(count.person) == me]
         self._load_unviewable()
@@ -56,14 +62,10 @@ class Review:
         self.marked_unviewable = Spans((row["since"], row["until"]) for row in self._unviewable_rows)
 
     def labels_in_task(self) -> list[Label]:
-        """In order of time: those that touch the task, and any that were made while it was open."""
-        start, end = self.task.with_leads
-        near = (
-            label
-            for label in self.labels.values()
-            if label.review == self.id or (label.start < end and (label.end or label.start) >= start)
-        )
-        return sorted(near, key=lambda label: (label.start, label.id))
+        """In order of time."""
+        if self._in_order is None:
+            self._in_order = sorted(self.labels.values(), key=lambda label: (label.start, label.id))
+        return self._in_order
 
     def open_labels(self, event_type: EventType | None = None) -> list[Label]:
         unended = (label for label in self.labels_in_task() if label.end is None)
@@ -78,10 +80,18 @@ class Review:
     def unwatched(self) -> Spans:
         return self.to_watch() - self.watched.for_every_type() - self.unviewable()
 
+    def to_sweep(self) -> Spans:
+        """What trail sheets could still clear. If no type allows them, they guide through the rest."""
+        allowed = [each for each in self.standard.types if each.trails] or self.standard.types
+        return self.to_watch() - self.watched.for_all(allowed) - self.unviewable() - self.recheck.chosen
+
+    def to_recheck(self) -> Spans:
+        """What the random check has sent back, and has yet to be played at an ordinary speed."""
+        return self.watched.awaiting_check() - self.marked_unviewable
+
     def start_label(self, event_type: EventType, time: int) -> Label:
-        return self._put(
-            "start label", Label(self.id, self.study.person, self.task.camera.id, event_type.name, time)
-        )
+        label = Label(self.id, self.study.person, self.task.camera.id, event_type.name, time)
+        return self._put("start label", replace(label, after_draw=bool(self.recheck.chosen)))
 
     def end_label(self, label: Label, time: int) -> Label:
         """Playing in reverse, a reviewer meets the end first, so the two marks may come in either order."""
@@ -103,6 +113,7 @@ class Review:
         with self._step("remove label") as edit:
             edit.remove("labels", [label.id])
         del self.labels[label.id]
+        self._in_order = None
 
     def set_count(self, time: int, what: str, value: int | None) -> None:
         """Record how many are in this frame, in place of any earlier count of them there. None removes it."""
@@ -121,14 +132,18 @@ class Review:
         self._load_unviewable()
 
     def _put_unviewable(self, edit: Edit, spans: Spans) -> None:
-        rows = anchored_rows(self.reel, spans & self.reel.recorded, review=self.id)
+        rows = anchored_rows(self.reel, self._recorded(spans), review=self.id)
         edit.put("unviewable", *({"id": new_id(), **row} for row in rows))
+
+    def _recorded(self, spans: Spans) -> Spans:
+        return spans and spans & self.reel.recorded.crop(int(spans.starts[0]), int(spans.ends[-1]))
 
     def _put(self, action: str, label: Label) -> Label:
         if label != self.labels.get(label.id):
             with self._step(action) as edit:
                 edit.put("labels", label.to_row(self.reel))
             self.labels[label.id] = label
+            self._in_order = None
         return label
 
     @contextmanager
@@ -172,20 +187,21 @@ class Review:
             self.study.db.execute("INSERT OR REPLACE INTO bookmarks VALUES (?, ?, ?, ?)", bookmark)
 
     def _countable(self) -> Spans:
-        core = (
-            self.reel.recorded if self.task.kind == Kind.FREE else Spans([(self.task.start, self.task.end)])
-        )
-        return core - self.unviewable()
+        seen = self._recorded(self.watched.for_any_type()) - self.unviewable()
+        return seen if self.task.kind == Kind.FREE else seen.crop(self.task.start, self.task.end)
 
     def labels_that_would_not_count(self) -> list[Label]:
         """Those that start in the task, but in time that has not been watched."""
         unwatched = self.unwatched()
-        return [label for label in self.labels_in_task() if label.start in unwatched]
+        labels = self.labels_in_task()
+        return list(compress(labels, unwatched.covers([label.start for label in labels])))
 
     def obstacle_to_sign_off(self) -> str | None:
         unwatched = self.unwatched()
         if still_open := self.open_labels():
             return f"An event is still open: {still_open[0].type}. End it or remove it first."
+        if due := self.to_recheck():
+            return f"The random check has sent back {show_duration(due.length)} for ordinary playback."
         if unwatched and self.task.kind != Kind.FREE:
             return f"{show_duration(unwatched.length)} of this task has not been watched."
         if self.to_watch() - self.marked_unviewable and not self.watched.for_any_type():
@@ -193,8 +209,17 @@ class Review:
             return "Nothing has been watched yet."
         return None
 
+    def draw_check(self) -> None:
+        """Once nothing else is in the way of signing off, draw from the time that was only cleared fast."""
+        undrawn = (self.watched.only_fast() & self._countable()) - self.recheck.drawn_from
+        if undrawn and not self.obstacle_to_sign_off():
+            with self._edit("draw random check") as edit:
+                self.recheck.draw(edit, undrawn)
+            self.recheck.load()
+
     def sign_off(self) -> None:
         """Vouch that every event in the watched time has been labelled."""
+        self.draw_check()
         if obstacle := self.obstacle_to_sign_off():
             raise Refusal(obstacle)
         with self._edit("sign off") as edit:

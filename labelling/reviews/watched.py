@@ -1,82 +1,147 @@
-"""The ledger of what one review has really had on screen."""
+"""The ledger of what one review has really had on screen, and how."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from enum import StrEnum
+from functools import reduce
+from operator import and_, or_
+from typing import NamedTuple
 
 from labelling.footage.reel import Reel
 from labelling.footage.shown import Stretch
 from labelling.reviews.anchors import anchored_rows, spans_on_timeline
+from labelling.reviews.recheck import ORDINARY_SPEED, Recheck
 from labelling.spans import Spans
 from labelling.standard import EventType, Standard
 from labelling.study import Row, Study
 
-_DAMAGED = ("", 0.0)
-"""Stands in for a type and a speed, on time that would not decode."""
 
-_Ledger = dict[tuple[str, float], list[tuple[int, int]]]
+class Means(StrEnum):
+    FOOTAGE = "footage"
+    PREVIEWS = "previews"
+    TRAILS = "trails"
+
+
+class Way(NamedTuple):
+    means: Means
+    speed: float
+    """0 for trails, which are not played."""
+
+    @property
+    def fast(self) -> bool:
+        return self.means == Means.TRAILS or self.speed > ORDINARY_SPEED
+
+    @property
+    def haste(self) -> tuple[bool, float, bool]:
+        """Sorts the most careful way first."""
+        return self.means == Means.TRAILS, self.speed, self.means == Means.PREVIEWS
+
+
+_DAMAGED = "", Way(Means.FOOTAGE, 0)
+"""Stands in for a type and a way, on time that would not decode."""
+
+_Ledger = dict[tuple[str, Way], list[tuple[int, int]]]
 
 
 def earns_credit(stretch: Stretch, event_type: EventType) -> bool:
     """Whether an event of this type could not have slipped by unshown."""
     return (
-        not stretch.zoomed and stretch.speed <= event_type.top_speed and stretch.gap <= event_type.longest_gap
+        not stretch.zoomed
+        and stretch.speed <= event_type.top_speed
+        and stretch.gap <= event_type.longest_gap
+        and (event_type.previews or not stretch.preview)
     )
 
 
+def trail_earns_credit(gap: int, event_type: EventType) -> bool:
+    return event_type.trails and gap <= event_type.longest_gap
+
+
 class Watched:
-    def __init__(self, study: Study, review: str, reel: Reel, standard: Standard) -> None:
+    def __init__(self, study: Study, review: str, reel: Reel, standard: Standard, recheck: Recheck) -> None:
         self._study, self._review, self._reel, self._standard = study, review, reel, standard
+        self._recheck = recheck
         rows = spans_on_timeline(study, "watched", review)
         names = standard.current_names(row["type"] for row in rows) | {"": ""}
         stored: _Ledger = defaultdict(list)
         for row in rows:
             if row["type"] in names:
-                stored[names[row["type"]], row["speed"]].append((row["since"], row["until"]))
+                way = Way(Means(row["means"]), row["speed"])
+                stored[names[row["type"]], way].append((row["since"], row["until"]))
         self._saved = {key: Spans(pairs) for key, pairs in stored.items()}
         self._unsaved: _Ledger = defaultdict(list)
+        self._sums: dict[tuple[str, bool], Spans] = {}
+        self.revision = 0
+        """Goes up with each entry, so that a view can tell when it has nothing to redo."""
 
     def credit(self, stretch: Stretch) -> None:
+        way = Way(Means.PREVIEWS if stretch.preview else Means.FOOTAGE, stretch.speed)
         for event_type in self._standard.types:
             if earns_credit(stretch, event_type):
-                self._unsaved[event_type.name, stretch.speed].append((stretch.start, stretch.end))
+                self._enter(event_type.name, way, stretch.start, stretch.end)
+
+    def credit_trail(self, start: int, end: int, gap: int) -> None:
+        for event_type in self._standard.types:
+            if trail_earns_credit(gap, event_type):
+                self._enter(event_type.name, Way(Means.TRAILS, 0), start, end)
 
     def note_damage(self, start: int, end: int) -> None:
-        self._unsaved[_DAMAGED].append((start, end))
+        self._enter(*_DAMAGED, start, end)
 
-    def _spans(self, type_name: str) -> Spans:
-        pairs = [pair for (name, _), each in self._unsaved.items() if name == type_name for pair in each]
-        spans = Spans(pairs)
-        for (name, _), saved in self._saved.items():
-            if name == type_name:
-                spans |= saved
-        return spans
+    def _enter(self, type_name: str, way: Way, start: int, end: int) -> None:
+        self._unsaved[type_name, way].append((start, end))
+        self._sums.pop((type_name, way.fast), None)
+        self.revision += 1
+
+    def _sum(self, type_name: str, *, fast: bool) -> Spans:
+        if (type_name, fast) not in self._sums:
+            keys = [
+                key for key in {*self._saved, *self._unsaved} if (key[0], key[1].fast) == (type_name, fast)
+            ]
+            unsaved = Spans(pair for key in keys for pair in self._unsaved.get(key, ()))
+            saved = (self._saved[key] for key in keys if key in self._saved)
+            self._sums[type_name, fast] = reduce(or_, saved, unsaved)
+        return self._sums[type_name, fast]
+
+    def _credited(self, event_type: EventType) -> Spans:
+        ordinary, fast = (self._sum(event_type.name, fast=each) for each in (False, True))
+        return ordinary | (fast - self._recheck.chosen) if fast else ordinary
+
+    def for_all(self, types: Iterable[EventType]) -> Spans:
+        return reduce(and_, [self._credited(each) for each in types] or [Spans()])
 
     def for_every_type(self) -> Spans:
-        spans = self._reel.recorded if self._standard.types else Spans()
-        for event_type in self._standard.types:
-            spans &= self._spans(event_type.name)
-        return spans
+        return self.for_all(self._standard.types)
 
     def for_any_type(self) -> Spans:
-        spans = Spans()
-        for event_type in self._standard.types:
-            spans |= self._spans(event_type.name)
-        return spans
+        return reduce(or_, map(self._credited, self._standard.types), Spans())
+
+    def only_fast(self) -> Spans:
+        """Time that some type has been looked for in only faster than the ordinary speed, or by trails."""
+        names = (each.name for each in self._standard.types)
+        return reduce(
+            or_, (self._sum(name, fast=True) - self._sum(name, fast=False) for name in names), Spans()
+        )
+
+    def awaiting_check(self) -> Spans:
+        return self._recheck.chosen and self._recheck.chosen & self.only_fast()
 
     def damaged(self) -> Spans:
         """Time that would not play. A drive that has been plugged back in and watched is damaged no more."""
-        return self._spans(_DAMAGED[0]) - self.for_any_type()
+        noted = self._sum(_DAMAGED[0], fast=False)
+        return noted and noted - self.for_any_type()
 
     def rows_within(self, spans: Spans) -> Iterator[Row]:
-        """Each saved moment of `spans` once for each type, at the lowest speed that it was watched at."""
+        """Each saved moment of `spans` once for each type, in the most careful way that it was watched."""
         for event_type in self._standard.types:
-            left = spans
-            for speed in sorted(speed for name, speed in self._saved if name == event_type.name):
-                credited = left & self._saved[event_type.name, speed]
+            left, name = spans & self._credited(event_type), event_type.name
+            for way in sorted((way for each, way in self._saved if each == name), key=lambda way: way.haste):
+                credited = left & self._saved[name, way]
                 left -= credited
-                yield from anchored_rows(
-                    self._reel, credited, review=self._review, type=event_type.name, speed=speed
-                )
+                yield from self._rows(name, way, credited)
+
+    def _rows(self, type_name: str, way: Way, spans: Spans) -> Iterator[Row]:
+        return anchored_rows(self._reel, spans, review=self._review, type=type_name, **way._asdict())
 
     def save(self, *, compact: bool = False) -> None:
         """Call inside a transaction. `compact` rewrites the many small rows as a few long ones."""
@@ -84,10 +149,10 @@ class Watched:
         whole = self._saved | {key: spans | self._saved.get(key, Spans()) for key, spans in fresh.items()}
         if compact:
             self._study.db.execute("DELETE FROM watched WHERE review = ?", [self._review])
-        for (name, speed), spans in (whole if compact else fresh).items():
+        for key, spans in (whole if compact else fresh).items():
             self._study.db.conn.executemany(
-                "INSERT INTO watched VALUES (:review, :recording, :start, :end, :type, :speed)",
-                anchored_rows(self._reel, spans, review=self._review, type=name, speed=speed),
+                "INSERT INTO watched VALUES (:review, :recording, :start, :end, :type, :speed, :means)",
+                self._rows(*key, spans),
             )
         self._saved = whole
         self._unsaved.clear()

@@ -66,6 +66,15 @@ def preview_at(recording: Recording, media_time: int) -> Preview | None:
     return None
 
 
+def claim(recording: Recording, number: int) -> int:
+    """A finished piece's size in bytes, or else 0. It now counts as lately used."""
+    with suppress(OSError):
+        if preview := preview_at(recording, number * PIECE):
+            video = preview.path.stat().st_size if len(preview.times) else 0
+            return video + piece_path(recording, number).stat().st_size
+    return 0
+
+
 def piece_numbers(start: int, end: int) -> range:
     """The pieces that hold that media time."""
     return range(start // PIECE, (end - 1) // PIECE + 1)

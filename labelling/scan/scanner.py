@@ -1,7 +1,7 @@
 """Scanning one piece of a recording: a single decode gives its preview, its activity and its flags."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from fractions import Fraction
 
@@ -19,21 +19,24 @@ from labelling.scan.activity import ACTIVITY_GAP, Meter
 from labelling.scan.previews import (
     PREVIEW_GAP,
     PREVIEW_SIZE,
+    claim,
     piece_numbers,
     piece_span,
-    preview_at,
     store,
 )
 from labelling.spans import Spans
 
+_LOOK_AHEAD = 32
+"""Frames: more than a decoder ever holds back."""
+_BOX = PREVIEW_SIZE, PREVIEW_SIZE
 _TICK = Fraction(1, SECOND)
-_ENCODING = {"preset": "superfast", "crf": "23", "x264-params": "keyint=8:scenecut=0:bframes=0:threads=1"}
+_ENCODING = {"preset": "superfast", "crf": "25", "x264-params": "keyint=8:scenecut=0:bframes=0:threads=1"}
 
 
 def scan_recording(recording: Recording) -> None:
     """Scan whatever of it is not in the cache yet, here and now."""
     for number in piece_numbers(0, recording.length):
-        if not preview_at(recording, piece_span(recording, number)[0]):
+        if not claim(recording, number):
             store(recording, scan_piece(recording, number))
 
 
@@ -52,10 +55,10 @@ def scan_piece(recording: Recording, number: int) -> dict[str, bytes]:
         shown, measured = _spaced(index, frames, PREVIEW_GAP), _spaced(index, frames, ACTIVITY_GAP)
         meter = Meter(start, end)
         with closing(_Writer()) as writer, closing(Reader(recording.path, index)) as reader:
-            for frame, picture in _pictures(reader, index, shown | measured):
-                if frame in shown:
+            for frame, picture in pictures_of(reader, index, sorted(shown | measured), _BOX):
+                if picture and frame in shown:
                     writer.add(picture, int(index.times[frame]))
-                if frame in measured:
+                if picture and frame in measured:
                     meter.add(picture, int(index.times[frame]))
     kept = np.array(sorted(shown), dtype=np.int64)
     lost = frames.start + np.flatnonzero(index.damaged[frames.start : frames.stop])
@@ -87,15 +90,15 @@ def _spaced(index: Index, frames: range, gap: int) -> set[int]:
     return chosen
 
 
-def _pictures(reader: Reader, index: Index, frames: set[int]) -> Iterator[tuple[int, Picture]]:
-    wanted = set(frames)
+def pictures_of(
+    reader: Reader, index: Index, frames: Sequence[int], box: tuple[int, int] | None = None
+) -> Iterator[tuple[int, Picture | None]]:
+    """These frames in order, in one pass through the file. A damaged one has no picture."""
     ready: dict[int, Picture] = {}
-    for frame in sorted(frames):
+    for place, frame in enumerate(frames):
         while frame not in ready and not index.damaged[frame]:
-            ready |= reader.advance(frame, wanted)
-        wanted.remove(frame)
-        if frame in ready:
-            yield frame, ready.pop(frame)
+            ready |= reader.advance(frame, set(frames[place : place + _LOOK_AHEAD]), box)
+        yield frame, ready.pop(frame, None)
 
 
 class _Writer:

@@ -15,6 +15,7 @@ _RECORDS = (
     "reviews",
     "reviewed",
     "unviewable",
+    "rechecks",
     "labels",
     "counts",
 )
@@ -58,7 +59,9 @@ def first_tables(db: Database) -> None:
         indexed=["task"],
     )
     on_footage = {"review": str, "recording": int, "start": int, "end": int}
-    history_table(db, "reviewed", {"id": str, **on_footage, "type": str, "speed": float}, indexed=["review"])
+    how_watched = {"type": str, "speed": float, "means": str}
+    history_table(db, "reviewed", {"id": str, **on_footage, **how_watched}, indexed=["review"])
+    history_table(db, "rechecks", {"id": str, **on_footage, "chosen": bool}, indexed=["review"])
     history_table(db, "unviewable", {"id": str, **on_footage}, indexed=["review"])
     history_table(
         db,
@@ -77,6 +80,7 @@ def first_tables(db: Database) -> None:
             "zone": str,
             "attributes": str,
             "note": str,
+            "after_draw": bool,
         },
         indexed=["camera"],
     )
@@ -95,6 +99,6 @@ def first_tables(db: Database) -> None:
         },
     )
     # These change every few seconds, so they stay out of the log. Signing off copies what counts.
-    db.create_table("watched", {**on_footage, "type": str, "speed": float}).create_index(["review"])
+    db.create_table("watched", {**on_footage, **how_watched}).create_index(["review"])
     db.create_table("bookmarks", {"review": str, "time": int, "active": int, "saved_at": int}, pk="review")
     db.create_table("undo_steps", {"id": int, "review": str, "entry": int, "undone": bool}, pk="id")

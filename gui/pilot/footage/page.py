@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QFileDialog, QInputDialog, QSplitter
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QProgressBar, QSplitter
 
 from gui.pilot.footage.day_map import DayMap, legend
 from gui.pilot.footage.intake_form import IntakeForm
@@ -14,16 +14,18 @@ from gui.pilot.forms import choose_folder, choose_paths
 from gui.pilot.page import Page, Pilot
 from gui.player.player import Player
 from gui.rows import Column, Rows
-from gui.widgets import STRETCH, ask, button, column, dot, frame, menu_button, row, text
-from gui.work import with_progress
+from gui.widgets import STRETCH, ask, button, column, dot, frame, menu_button, named, row, text
+from gui.work import Job, with_progress
 from labelling.cameras import rename_camera
 from labelling.clocks import show_duration, show_time
+from labelling.errors import Progress
 from labelling.footage.catalogue import remove_recordings
 from labelling.footage.intake import probe_files
 from labelling.footage.reel import Recording
 from labelling.names import counted
 from labelling.reviews.ledger import CameraTime, camera_times, days_with_footage
 from labelling.reviews.tasks import free_review_at
+from labelling.scan.runner import Outcome, scan_study
 from labelling.spans import Spans
 from labelling.study import Study
 from metrics.alerts.outages import load_outages
@@ -44,6 +46,14 @@ class FootagePage(Page[Footage]):
 
     def __init__(self, pilot: Pilot) -> None:
         super().__init__(pilot)
+        self._scan_button = button("Scan for fast review", self._scan)
+        self._scan_button.setToolTip("Make previews and find activity ahead of the reviewers.")
+        self._scan_job: Job | None = None
+        self._scan_bar = named(QProgressBar(textVisible=False), "Scan")
+        self._scan_bar.setFixedWidth(120)
+        self._scan_bar.hide()
+        self.header.addWidget(self._scan_bar)
+        self.header.addWidget(self._scan_button)
         self.header.addWidget(button("Add files…", self._choose_files))
         self.header.addWidget(button("Add a folder…", self._choose_folder))
         self.map, self.files, self.player = DayMap(pilot.theme), Rows("Recordings"), Player()
@@ -82,6 +92,7 @@ class FootagePage(Page[Footage]):
         return Footage(cameras, days_with_footage(cameras, study.zone), down, files)
 
     def show_data(self, data: Footage) -> None:
+        self._scan_button.setVisible(bool(data.files or self._scan_job))
         if not data.files:
             self.player.clear()
             self.show_empty(
@@ -147,6 +158,35 @@ class FootagePage(Page[Footage]):
             lambda progress: probe_files(paths, None, progress),
             lambda probed: IntakeForm(self.pilot, paths, probed).open(),
         )
+
+    def _scan(self) -> None:
+        """It may take hours, so the rest of the window stays in use."""
+        if self._scan_job:
+            self._scan_job.stop()
+            return
+
+        def scan(progress: Progress) -> Outcome:
+            with self.pilot.study.again() as study:
+                return scan_study(study, progress)
+
+        def report(outcome: Outcome) -> None:
+            self.pilot.announced.emit(" ".join([outcome.summary(), *list(outcome.problems.values())[:1]]))
+
+        self._scan_job = job = Job(self, scan, report)
+        job.progressed.connect(self._show_scan)
+        job.finished.connect(self._scan_ended)
+        self._show_scan(0, 1)
+
+    def _show_scan(self, done: int, total: int) -> None:
+        self._scan_bar.setRange(0, total)
+        self._scan_bar.setValue(done)
+        self._scan_bar.show()
+        self._scan_button.setText(f"Stop scanning ({done * 100 // total}%)")
+
+    def _scan_ended(self) -> None:
+        self._scan_job = None
+        self._scan_bar.hide()
+        self._scan_button.setText("Scan for fast review")
 
     def _review_file(self) -> None:
         if file := self.files.current:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
 
 from gui.pilot.forms import NumberBox, fields
 from gui.widgets import STRETCH, column, row, text
@@ -19,6 +19,10 @@ _LISTS = {
     "examples": ("Counts", "One example on each line"),
     "counterexamples": ("Does not count", "One on each line"),
 }
+_MEANS = {
+    "previews": "Small previews, when playing fast. For what is plain at 640 pixels.",
+    "trails": "Trail sheets. For someone's presence in a quiet scene, not for an action.",
+}
 
 
 class TypeForm(QWidget):
@@ -32,6 +36,9 @@ class TypeForm(QWidget):
         self._attributes = self._box("One on each line, with any choices. Such as: clothing: light, dark", 2)
         self._shortest = NumberBox(0.01, 86_400, " s")
         self._top_speed = NumberBox(1, TOP_CREDITED_SPEED, "×")
+        self._means = {key: QCheckBox(words) for key, words in _MEANS.items()}
+        for box in self._means.values():
+            box.toggled.connect(self.edited)
         self.name.textEdited.connect(self.edited)
         self._shortest.valueChanged.connect(self.edited)
         self._top_speed.valueChanged.connect(self.edited)
@@ -51,6 +58,7 @@ class TypeForm(QWidget):
                 "Top speed",
                 row(self._top_speed, text("Anything faster does not count as watched.", "muted"), STRETCH),
             ),
+            ("Also counts", column(*self._means.values(), spacing=4)),
         )
         self.setLayout(column(form, STRETCH))
 
@@ -74,6 +82,8 @@ class TypeForm(QWidget):
         self._attributes.setPlainText("\n".join(lines))
         self._shortest.show_number(values["shortest"])
         self._top_speed.show_number(values["top_speed"])
+        for key, tick in self._means.items():
+            tick.setChecked(values[key])
         self.blockSignals(False)
 
     def values(self) -> dict[str, Any]:
@@ -87,6 +97,7 @@ class TypeForm(QWidget):
             ],
             "shortest": self._shortest.number,
             "top_speed": self._top_speed.number,
+            **{key: box.isChecked() for key, box in self._means.items()},
         }
 
 

@@ -49,7 +49,8 @@ def test_a_free_review_counts_only_what_was_watched_and_signed(study, review):
     assert reviewed(study) == []
 
 
-def test_credit_is_by_type(study, review):
+def test_credit_is_by_type(study, review, monkeypatch):
+    monkeypatch.setattr("secrets.randbelow", lambda limit: limit - 1)  # The random check passes this by.
     watch(review, 0, 2, speed=16)
     watch(review, 2, 4, gap=SECOND)
     watch(review, 4, 6, zoomed=True)
