@@ -12,7 +12,7 @@ from labelling.clocks import find_zone
 from labelling.errors import Refusal
 from labelling.names import listed, name_key
 from labelling.tables.cells import Cells
-from labelling.tables.column import Ambiguous, Column, Findings, filled, tidied
+from labelling.tables.column import Ambiguous, Column, Findings, filled, matches, tidied
 from labelling.tables.headers import match_columns, read_title, unique_headers
 from labelling.tables.numbers import NumberReader
 from labelling.tables.periods import read_periods
@@ -59,6 +59,8 @@ class _Conversion:
         typed = self._fields() | {"row": self.cells.rows}
         self._note_guesses()
         others = self._other_headers()
+        if self.shape.others == "number":
+            others = [header for header in others if self._holds_numbers(header)]
         extras = unique_headers(others, taken=typed)
         typed |= {name: self._other(header) for name, header in zip(extras, others, strict=True)}
         rows = pd.DataFrame(typed, copy=False)
@@ -136,6 +138,14 @@ class _Conversion:
             if header not in self.mapping.values()
             and (header != f"column {number}" or filled(pc.utf8_trim_whitespace(texts)).any())
         ]
+
+    def _holds_numbers(self, header: str) -> bool:
+        """A column of remarks may stand among columns of numbers."""
+        texts = self.cells.columns[header]
+        found = any(matches(part, r"^\PL*\pN").any() for part in (texts[:100], texts))
+        if not found:
+            self.findings.note(f"Left out '{header}', which holds no numbers.")
+        return found
 
     def _other(self, header: str) -> Any:
         if self.shape.others == "number":

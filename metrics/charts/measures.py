@@ -92,7 +92,7 @@ def _draw_roc(axes: Axes, ink: Ink, roc: Roc, across: str, up: str) -> None:
     )
     axes.plot([0, 1], [0, 1], ":", color=ink.muted, linewidth=1, label="Chance")
     axes.set(xlim=(0, 1), ylim=(0, 1), xlabel=across, ylabel=up)
-    axes.set_title("ROC curve", pad=10)
+    axes.set_title("ROC curve")
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_formatter("{x:.0%}")
     axes.grid()
@@ -139,7 +139,7 @@ def draw_identity(identity: Identity, figure: Figure, ink: Ink) -> None:
     right.plot(ranks, ranks / identity.subjects, ":", color=ink.muted, linewidth=1, label="Chance")
     right.set(xlim=(1, last), ylim=(0, 1), ylabel="Probes matched")
     right.set_xlabel(f"Rank among {identity.subjects:,} subjects")
-    right.set_title("Cumulative match curve", pad=10)
+    right.set_title("Cumulative match curve")
     right.locator_params(axis="x", integer=True)
     right.yaxis.set_major_formatter("{x:.0%}")
     right.legend(loc="center right")

@@ -74,9 +74,12 @@ def _headlines(errors: CountErrors) -> list[Headline]:
         lean = "no clear lean either way"
     bounds = f"; 95% interval {' to '.join(map(signed, interval))}" if interval else ""
     return [
-        Headline("RMSE", amount(errors.rmse), f"MSE {amount(errors.mse)}; RSS {amount(errors.rss)}"),
+        Headline(
+            "RMSE",
+            amount(errors.rmse),
+            f"MSE {amount(errors.mse)}, RSS {amount(errors.rss)}; MAE {amount(errors.mae)}",
+        ),
         Headline("Bias", signed(errors.bias), lean + bounds),
-        Headline("MAE", amount(errors.mae), "the mean size of an error"),
         Headline("RMSLE", amount(errors.rmsle), "error on a logarithmic scale"),
         Headline("R²", area(errors.r2), "1 is perfect; 0 is no better than the mean"),
     ]

@@ -110,7 +110,8 @@ def judge_identity(subjects: "pd.Series[str]", features: pd.DataFrame) -> Identi
         probes,
         np.sqrt(squared * (freedom - 1)),
         rank,
-        proportion(first[probed], sizes[probed]),
+        # One subject's probes succeed or fail together, so they weigh as one trial.
+        proportion(first[probed], sizes[probed], heaviest=float(sizes.max())),
         roc_of_subjects(false_rate, true_rate, int(probed.sum())),
         confusion,
     )

@@ -9,6 +9,7 @@ Conventions
 """
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
@@ -109,8 +110,9 @@ def judge_items(rows: pd.DataFrame, positive: str | None = None) -> Items:
 
 
 def _class_key(label: str) -> str:
-    """Programs write the class 1 as 1.0 once its column has held a blank."""
-    return re.sub(r"^([-+]?\d+)[.,]0+$", r"\1", name_key(label))
+    """A slip of typing must not make a class, and programs write 1 as 1.0 once a column has held a blank."""
+    key = name_key(unicodedata.normalize("NFKC", label)).removesuffix(".")
+    return re.sub(r"^([-+]?\d+)[.,]0+$", r"\1", key)
 
 
 def _number_classes(rows: pd.DataFrame) -> tuple[list[str], NDArray[np.intp], NDArray[np.intp]]:
@@ -119,7 +121,7 @@ def _number_classes(rows: pd.DataFrame) -> tuple[list[str], NDArray[np.intp], ND
     for name in ("actual", "predicted"):
         codes, names = pd.factorize(rows[name])
         keys = [_class_key(each) for each in names]
-        spellings = dict(zip(keys, names, strict=True)) | spellings
+        spellings = dict(reversed(list(zip(keys, names, strict=True)))) | spellings
         columns.append((codes, keys, names))
     if len(spellings) > MOST_CLASSES:
         raise Refusal(

@@ -30,7 +30,7 @@ def series_section(study: Study, readings: pd.DataFrame, what: str | None, toler
     check_counts(readings, "count")
     cameras = {camera.id: camera.name for camera in list_cameras(study)}
     what, truth = _reviewers_counts(study, what)
-    readings = _on_our_cameras(_readings_of(readings, what), cameras)
+    readings, strangers = _on_our_cameras(_readings_of(readings, what), cameras)
     paired = pd.merge_asof(
         truth, readings, left_on="time", right_on="start", by="camera", tolerance=from_seconds(tolerance)
     )
@@ -65,6 +65,8 @@ def series_section(study: Study, readings: pd.DataFrame, what: str | None, toler
             f"The system has no reading in the {limit} up to {counted(len(unread), 'count')}, on "
             f"{listed(unread['camera'].unique())}. Such counts are left out of the figures."
         )
+    if strangers:
+        cautions.append(f"Readings name cameras that the study lacks, and are not used: {listed(strangers)}.")
     if disputed := int((truth["min"] < truth["max"]).sum()):
         cautions.append(f"Reviewers disagree on {counted(disputed, 'count')}, where their mean is used.")
     return replace(
@@ -108,8 +110,8 @@ def _readings_of(readings: pd.DataFrame, what: str | None) -> pd.DataFrame:
     return readings.loc[readings["type"].eq(things[name_key(what)])]
 
 
-def _on_our_cameras(readings: pd.DataFrame, cameras: dict[int, str]) -> pd.DataFrame:
-    """In order of time, with the study's id for each camera."""
+def _on_our_cameras(readings: pd.DataFrame, cameras: dict[int, str]) -> tuple[pd.DataFrame, list[str]]:
+    """The readings in order of time, with the study's id for each camera, and the names that have none."""
     ours = {name_key(name): camera for camera, name in cameras.items()}
     codes, theirs = pd.factorize(readings["camera"])
     if ours.keys().isdisjoint(map(name_key, theirs)):
@@ -124,7 +126,9 @@ def _on_our_cameras(readings: pd.DataFrame, cameras: dict[int, str]) -> pd.DataF
             "Keep one zone or direction for each camera."
         )
     numbers = np.array([ours.get(name_key(name), -1) for name in theirs], dtype=np.int64)
-    return readings[["start", "count"]].assign(camera=numbers[codes]).sort_values("start")
+    return readings[["start", "count"]].assign(camera=numbers[codes]).sort_values("start"), list(
+        theirs[numbers < 0]
+    )
 
 
 def _by_camera(rows: pd.DataFrame) -> Grid:

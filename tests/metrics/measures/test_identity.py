@@ -46,7 +46,7 @@ def test_features_that_say_nothing_match_at_chance():
     assert not found.confusion.holds
 
 
-@pytest.mark.parametrize("dimensions", [1, 2, 3, 8, 40])
+@pytest.mark.parametrize("dimensions", [1, 2, 3, 8, 40, 128])
 @pytest.mark.parametrize("rho", [0.02, 0.1, 0.2, 0.4, 0.7])
 def test_the_transform_holds_just_where_it_is_near_the_f_distribution(dimensions, rho):
     confusion = Confusion(dimensions, -dimensions * np.log(rho), rho**2)
@@ -64,9 +64,10 @@ def test_the_transform_predicts_simulated_errors(dimensions, rho):
     assert 1 - found.roc.area == pytest.approx(exact, rel=0.25)
 
 
-def test_intervals_cover():
+@pytest.mark.parametrize("subjects", [5, 25])
+def test_intervals_cover(subjects):
     random = np.random.default_rng(4)
-    found = [judge_identity(*population(random, 25, 4, 2, 0.25)) for _ in range(200)]
+    found = [judge_identity(*population(random, subjects, 8, 2, 0.25)) for _ in range(200)]
     for values, intervals in (
         ([each.roc.area for each in found], [each.roc.interval for each in found]),
         ([each.rank_one.value for each in found], [each.rank_one.interval for each in found]),
@@ -77,7 +78,10 @@ def test_intervals_cover():
 def test_numbering_is_no_feature_and_the_range_is_stated(judged):
     subjects, features = population(np.random.default_rng(5), 20, 3, 2, 0.8)
     plain = judged("identity", {"subject": subjects, **features})
-    numbered = judged("identity", {"": range(60), "subject": subjects, "sample": [1, 2, 3] * 20, **features})
+    numbered = judged(
+        "identity",
+        {"": range(60), "subject": subjects, "sample": [1, 2, 3] * 20, "note": "take 2", **features},
+    )
     assert numbered["auroc"] == plain["auroc"]
     assert "outside the range" in plain["warnings"][0]
     assert plain["mutual_information"] == pytest.approx(-np.log(plain["expected_confusion"]))
@@ -90,7 +94,7 @@ def test_numbering_is_no_feature_and_the_range_is_stated(judged):
         (lambda rows: rows.assign(age=rows.subject * 0.1), "No subject ever varies in 'age'"),
         (lambda rows: rows.assign(subject="one"), "only one subject"),
         (lambda rows: rows[::3], "too few repeated samples"),
-        (lambda rows: rows.assign(f0="tall"), "not a number"),
+        (lambda rows: rows.assign(f0=["tall", *rows.f0[1:]]), "not a number"),
     ],
 )
 def test_refusals(judged, change, cause):

@@ -29,6 +29,7 @@ def test_a_count_meets_the_latest_fresh_reading_and_none_is_not_zero(run, counte
     found = add_series(run, counted_study, *readings, options=["--tolerance", 2])
     assert (found["counts"], found["without_reading"], found["rss"], found["bias"]) == (2, 1, 10, 2)
     assert "no reading" in found["warnings"][0]
+    assert "'yard'" in found["warnings"][1]
     run("report", counted_study.path, "--out", "out")
     rows = pd.read_csv(tmp_path / "out/count-series-1.csv")
     assert rows["predicted"].fillna(-1).tolist() == [3, 7, -1]

@@ -63,7 +63,7 @@ def test_one_actual_class_has_no_specificity_or_auroc(judged):
 
 def test_spellings_of_one_class_are_one(judged):
     assert judged("items", {"actual": [1, 0, 1], "predicted": [1.0, 0.0, 0.0]})["matrix"] == [[1, 0], [1, 1]]
-    found = judged("items", {"actual": ["Cat", "dog"], "predicted": [" cat", "DOG"]}, "--positive", "CAT")
+    found = judged("items", {"actual": ["Cat", "dog"], "predicted": [" cat.", "ＤＯＧ"]}, "--positive", "CAT")
     assert (found["accuracy"], found["positive"]) == (1, "Cat")
 
 
