@@ -3,21 +3,25 @@
 import gzip
 import hashlib
 import json
-from dataclasses import asdict, dataclass
-from itertools import repeat
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict, dataclass, field, replace
+from typing import TYPE_CHECKING, Any
 from zoneinfo import ZoneInfo
 
 import numpy as np
 import pandas as pd
 
-from labelling.clocks import show_time
+from labelling.clocks import from_seconds, show_time
 from labelling.errors import Refusal
 from labelling.names import counted, name_key
 from labelling.study import Study
 from labelling.tables import ReadOptions, Table, parse_time
+from metrics.alerts.overlaps import Edges, once_each
+from metrics.alerts.rows import STORED, forget_copy, put_rows, read_extras, read_rows
 from metrics.systems import System, ensure_system
 
-_STORED = np.dtype([("names", "i8"), ("row", "i8"), ("start", "i8"), ("end", "i8"), ("score", "f8")])
+if TYPE_CHECKING:
+    from metrics.alerts.export import Export
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,22 @@ class Coverage:
         since, until = (parse_time(text, zone) if text and text.strip() else None for text in (start, end))
         return cls(since, until, tuple(filter(None, map(str.strip, cameras.split(",")))))
 
+    @property
+    def camera(self) -> str:
+        """The one camera, which an export that names none must be of. Blank unless there is just one."""
+        return self.cameras[0] if len(self.cameras) == 1 else ""
+
+    def of(self, export: "Export") -> "Coverage":
+        """One camera's own log says nothing of the others."""
+        sources = export.layout.fields.get("camera", ())
+        if self.cameras or not sources or sources[0].value is None:
+            return self
+        return replace(self, cameras=tuple(export.table.rows["camera"].unique()) or (sources[0].value,))
+
+    def unanswered(self, signs_of_a_cut: list[str]) -> list[str]:
+        """To say what period an export covers is to answer the signs that it stops short."""
+        return list(signs_of_a_cut) if self.start is None and self.end is None else []
+
     def describe(self, zone: ZoneInfo) -> str:
         edges = (("from", self.start), ("until", self.end))
         period = " ".join(f"{word} {show_time(time, zone)}" for word, time in edges if time is not None)
@@ -55,6 +75,23 @@ class Import:
     rejected: int
     first_alert: int
     extra_columns: list[str]
+    rows_digest: str = ""
+    reading: dict[str, Any] = field(default_factory=dict)
+    """The options, and from `import_export` the format, mapping, rule, account and doubts."""
+
+    @property
+    def rule(self) -> str:
+        """How its records became alerts."""
+        return str(self.reading.get("rule", "Each record is one alert."))
+
+    @property
+    def doubts(self) -> list[str]:
+        """Signs that it was cut off, which nobody has answered."""
+        return list(self.reading.get("doubts", []))
+
+    @property
+    def edges(self) -> Edges:
+        return Edges(**self.reading.get("edges", {}), since=self.coverage.start, until=self.coverage.end)
 
 
 @dataclass(frozen=True)
@@ -71,7 +108,7 @@ class Stored:
 def list_imports(study: Study, system: System) -> list[Import]:
     rows = study.rows(
         """SELECT id, file, digest, covers_from, covers_to, covers_cameras, rows, rejected,
-            first_alert, extra_columns
+            first_alert, extra_columns, rows_digest, options
         FROM imports WHERE system = ? ORDER BY id""",
         system.id,
     )
@@ -85,6 +122,8 @@ def list_imports(study: Study, system: System) -> list[Import]:
             row["rejected"],
             row["first_alert"],
             json.loads(row["extra_columns"]),
+            row["rows_digest"],
+            json.loads(row["options"]),
         )
         for row in rows
     ]
@@ -94,9 +133,44 @@ def import_alerts(
     study: Study, system_name: str, table: Table, options: ReadOptions, coverage: Coverage
 ) -> Stored:
     """Store the table's good rows. The same file again replaces itself, so its options can be mended."""
-    source = table.path.read_bytes()
-    digest = hashlib.sha256(source).hexdigest()
-    with study.edit("import alerts", system=system_name, file=table.path.name) as edit:
+    reading = asdict(options) | {"edges": {"has_ends": _has_ends(table)}}
+    return _store(study, system_name, table, table.path.read_bytes(), reading, coverage)
+
+
+def import_export(
+    study: Study, system_name: str, export: "Export", coverage: Coverage, *, complete: bool = False
+) -> Stored:
+    """As `import_alerts`, keeping how the file was read. `complete` vouches that it is whole."""
+    layout, joins = export.layout, export.layout.rule in ("repeats", "states")
+    reading = asdict(export.options) | {
+        "format": export.format,
+        "mapping": layout.to_data(),
+        "rule": export.rule,
+        "account": asdict(export.account),
+        "doubts": [] if complete else coverage.unanswered(export.cut_off),
+        "edges": {
+            "has_ends": layout.rule == "states" or _has_ends(export.table),
+            "gap": from_seconds(layout.gap or 0) if joins else 0,
+            "opening_stops": export.opening_stops,
+        },
+    }
+    source = export.table.path.read_bytes() if export.source is None else export.source
+    return _store(study, system_name, export.table, source, reading, coverage.of(export))
+
+
+def _has_ends(table: Table) -> bool:
+    return not {"end", "duration"}.isdisjoint(table.columns)
+
+
+def _store(
+    study: Study, system_name: str, table: Table, source: bytes, reading: dict[str, Any], coverage: Coverage
+) -> Stored:
+    with (
+        ThreadPoolExecutor(1) as beside,
+        study.edit("import alerts", system=system_name, file=table.path.name) as edit,
+    ):
+        compressed = beside.submit(gzip.compress, source, compresslevel=1, mtime=0)
+        digest = hashlib.sha256(source).hexdigest()
         system = ensure_system(study, edit, system_name)
         earlier = list_imports(study, system)
         before = len(load_alerts(study, system)) if earlier else 0
@@ -110,46 +184,21 @@ def import_alerts(
             "system": system.id,
             "file": table.path.name,
             "digest": digest,
-            "options": json.dumps(asdict(options)),
+            "options": json.dumps(reading),
             "covers_from": coverage.start,
             "covers_to": coverage.end,
             "covers_cameras": json.dumps(coverage.cameras),
             "rows": len(table.rows),
             "rejected": len(table.rejects),
             "extra_columns": json.dumps(table.extra_columns),
-            "source": gzip.compress(source, compresslevel=1, mtime=0),
+            **put_rows(study, edit.next_id("imports"), table),
+            "source": compressed.result(),
         }
-        edit.put("imports", record | _put_rows(study, edit.next_id("imports"), table))
+        edit.put("imports", record)
         after = len(load_alerts(study, system)) if earlier else len(table.rows)
+    for each in replaced:
+        forget_copy(each.rows_digest)
     return Stored(system, len(table.rows), max(after - before, 0))
-
-
-def _put_rows(study: Study, import_id: int, table: Table) -> dict[str, object]:
-    rows = table.rows
-    (free,) = study.rows(
-        """SELECT (SELECT coalesce(max(id), 0) + 1 FROM alerts) AS alert,
-        (SELECT coalesce(max(id), 0) + 1 FROM alert_names) AS names"""
-    )
-    by_names = rows.groupby(["camera", "type"], observed=True)
-    sizes = by_names.size().reset_index().itertuples(index=False)
-    study.db.conn.executemany(
-        "INSERT INTO alert_names VALUES (?, ?, ?, ?, ?)",
-        ((number, import_id, *names_and_size) for number, names_and_size in enumerate(sizes, free["names"])),
-    )
-    stored = np.empty(len(rows), _STORED)
-    stored["names"] = by_names.ngroup() + free["names"]
-    for column in ("row", "start", "end", "score"):
-        stored[column] = rows[column]
-    extras = (
-        map(json.dumps, rows[table.extra_columns].to_numpy().tolist())
-        if table.extra_columns
-        else repeat(None)
-    )
-    study.db.conn.executemany(
-        "INSERT INTO alerts VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-        zip(*(stored[column].tolist() for column in _STORED.names or ()), extras, strict=False),
-    )
-    return {"first_alert": free["alert"], "rows_digest": hashlib.sha256(stored.tobytes()).hexdigest()}
 
 
 def withdraw_import(study: Study, system: System, withdrawn: Import) -> None:
@@ -157,6 +206,7 @@ def withdraw_import(study: Study, system: System, withdrawn: Import) -> None:
         edit.remove("imports", [withdrawn.id])
         if not list_imports(study, system):
             edit.remove("systems", [system.id])
+    forget_copy(withdrawn.rows_digest)
 
 
 def their_names(study: Study, system: System) -> pd.DataFrame:
@@ -172,10 +222,10 @@ def their_names(study: Study, system: System) -> pd.DataFrame:
 def load_alerts(study: Study, system: System, *, extras: bool = False) -> pd.DataFrame:
     """camera, type, start, end, score, file and row. An alert that is in several exports is given once."""
     imports = list_imports(study, system)
-    parts = [_read_rows(study, each) for each in imports]
-    stored = np.concatenate([np.empty(0, _STORED), *parts])
+    parts = [read_rows(study, each.first_alert, each.rows, each.rows_digest) for each in imports]
+    stored = np.concatenate([np.empty(0, STORED), *parts])
     names = their_names(study, system)
-    position = np.searchsorted(names["id"].to_numpy(np.int64), stored["names"])
+    position = pd.Index(names["id"].to_numpy(np.int64)).get_indexer(pd.Index(stored["names"]))
     source = np.repeat(np.arange(len(imports)), [len(part) for part in parts])
     alerts = pd.DataFrame(
         {
@@ -183,45 +233,21 @@ def load_alerts(study: Study, system: System, *, extras: bool = False) -> pd.Dat
             "type": _first_spellings(names["type"])[position],
             "start": stored["start"],
             "end": stored["end"],
-            "score": np.where(np.isinf(stored["score"]), np.nan, stored["score"]),
+            "score": stored["score"],
             "file": pd.Categorical([each.file for each in imports])[source],
             "row": stored["row"],
         }
     )
     if extras and imports:
-        kept = pd.concat([_read_extras(study, each) for each in imports], ignore_index=True).fillna("")
+        tables = [read_extras(study, each.first_alert, each.rows, each.extra_columns) for each in imports]
+        kept = pd.concat(tables, ignore_index=True).fillna("")
         alerts = alerts.join(kept.rename(columns={name: f"{name} (imported)" for name in alerts}))
-    return _once_each(alerts, source) if len(imports) > 1 else alerts
-
-
-def _read_rows(study: Study, each: Import) -> np.ndarray:
-    # Infinity stands in for no score, as numpy cannot take NULL.
-    cursor = study.db.execute(
-        "SELECT names, row, start, end, coalesce(score, 9e999) FROM alerts WHERE id >= ? ORDER BY id LIMIT ?",
-        [each.first_alert, each.rows],
-    )
-    return np.fromiter(cursor, _STORED, each.rows)
-
-
-def _read_extras(study: Study, each: Import) -> pd.DataFrame:
-    if not each.extra_columns:
-        return pd.DataFrame(index=range(each.rows))
-    cursor = study.db.execute(
-        "SELECT extra FROM alerts WHERE id >= ? ORDER BY id LIMIT ?", [each.first_alert, each.rows]
-    )
-    return pd.DataFrame(json.loads(f"[{','.join(text for (text,) in cursor)}]"), columns=each.extra_columns)
+    if len(imports) < 2 or alerts.empty:
+        return alerts
+    return once_each(alerts, source, [each.edges for each in imports])
 
 
 def _first_spellings(names: "pd.Series[str]") -> "pd.Categorical[str]":
     first: dict[str, str] = {}
     spelled = [first.setdefault(name_key(name), name) for name in names]
     return pd.Categorical(spelled, categories=list(first.values()))
-
-
-def _once_each(alerts: pd.DataFrame, source: np.ndarray) -> pd.DataFrame:
-    """The later export wins, as an alert that was still open has since got its end and its top score."""
-    identity = ["camera", "type", "start"]
-    # Two alerts that one file gives at the same moment are two alerts.
-    twin = alerts.assign(source=source).groupby([*identity, "source"], observed=True, sort=False).cumcount()
-    repeated = alerts[identity].assign(twin=twin).duplicated(keep="last")
-    return alerts[~repeated].reset_index(drop=True)

@@ -10,7 +10,6 @@ from labelling.cli.terminal import (
     json_option,
     pairs,
     print_rows,
-    read,
     rejects_option,
     study_argument,
     table_options,
@@ -21,6 +20,7 @@ from labelling.names import counted, listed
 
 if TYPE_CHECKING:
     from labelling.tables import ReadOptions
+    from metrics.alerts.doubts import Doubts
 
 system_option = click.option("--system", "name", metavar="NAME", help="Needed when the study has several.")
 
@@ -34,10 +34,17 @@ def alerts() -> None:
 @study_argument
 @click.argument("file", type=Path)
 @click.option("--system", "name", required=True, metavar="NAME")
-@click.option("--format", type=click.Choice(["csv"]), expose_value=False, help="csv also reads TSV and XLSX.")
+@click.option(
+    "--format",
+    "format_name",
+    metavar="NAME",
+    help="A preset, a saved mapping or a mapping file. See 'formats'.",
+)
 @click.option("--from", "start", metavar="TIME", help="The start of the period that the export covers.")
 @click.option("--to", "end", metavar="TIME", help="Its end.")
 @click.option("--cameras", metavar="NAME,...", multiple=True, help="The cameras that it covers, if not all.")
+@click.option("--complete", is_flag=True, help="Vouch that nothing is missing, whatever the signs.")
+@click.option("--save-as", metavar="NAME", help="Save how the file was read, as a mapping for --format.")
 @click.option("--dry-run", is_flag=True, help="Only show how the first rows are read.")
 @rejects_option
 @table_options
@@ -45,32 +52,73 @@ def import_file(
     path: Path,
     file: Path,
     name: str,
+    format_name: str | None,
     start: str | None,
     end: str | None,
     cameras: list[str],
+    complete: bool,
+    save_as: str | None,
     dry_run: bool,
     skip_bad_rows: bool,
     reading: "ReadOptions",
 ) -> None:
-    """Import a table of alerts. Importing twice adds nothing."""
-    from labelling.tables import ALERTS
+    """Import alerts from CSV, TSV, XLSX, JSON, JSON Lines, XML or SQLite. Importing twice adds nothing."""
+    from metrics.alerts.choosing import choose_layout, with_answers
+    from metrics.alerts.documents import open_export
+    from metrics.alerts.doubts import describe_extent, find_doubts
+    from metrics.alerts.formats import save_mapping
     from metrics.alerts.mapping import KINDS, name_map
-    from metrics.alerts.store import Coverage, import_alerts
+    from metrics.alerts.reading import read_export
+    from metrics.alerts.store import Coverage, import_export
     from metrics.export import alert_records
     from metrics.schema import open_as_manager
 
     with open_as_manager(path) as study:
-        reading = in_study_zone(reading, study)
-        coverage = Coverage.from_text(start, end, ",".join(cameras), reading.zone)
-        table = read(file, ALERTS, reading, skip_bad_rows)
+        coverage = Coverage.from_text(start, end, ",".join(cameras), in_study_zone(reading, study).zone)
+        opened = open_export(file)
+        choice = choose_layout(opened, format_name)
+        export = read_export(opened, choice, reading, study.zone.key, coverage.camera)
+        if not skip_bad_rows:
+            export.require_clean()
+        extent = describe_extent(export.table.rows, study.zone)
+        warn(f"{file.name}: {line}" for line in (*export.describe(), extent))
+        warn(f"{file.name}: left out {line}" for line in export.left_out())
+        if not complete:
+            _put_doubts(file, find_doubts(study, name, export, coverage))
+        if save_as:
+            warn([f"Saved the mapping as {save_mapping(save_as, with_answers(choice.layout, reading))}."])
         if dry_run:
-            print_rows(alert_records(table.rows.head(20), study.zone), False)
+            print_rows(alert_records(export.table.rows.head(20), study.zone), False)
             return
-        stored = import_alerts(study, name, table, reading, coverage)
-        click.echo(stored.summary())
+        stored = import_export(study, name, export, coverage, complete=complete)
+        covered = coverage.of(export).describe(study.zone)
+        click.echo(f"{stored.summary()} The export is taken to cover {covered}.")
         for kind in KINDS:
             if undecided := name_map(study, stored.system, kind).undecided:
                 warn([f"The study has no {kind} called {listed(undecided)}. Map it with 'alerts map'."])
+
+
+def _put_doubts(file: Path, doubts: "Doubts") -> None:
+    if doubts.cut_short:
+        answer = (
+            "Was it cut off? Events beyond it would count as missed. Export the rest, or import it again "
+            "and say what it covers (--from, --to, --cameras) or that it is whole (--complete)."
+        )
+        warn([*(f"Warning: {file.name}: {each}" for each in doubts.cut_short), answer])
+    if doubts.down:
+        answer = "Is an export missing, or was the system down? Import the export, or 'alerts outages'."
+        warn([*(f"Warning: {file.name}: {each}" for each in doubts.down), answer])
+
+
+@alerts.command()
+@json_option
+def formats(as_json: bool) -> None:
+    """List the presets and saved mappings that --format takes."""
+    from metrics.alerts.formats import presets, saved_mappings
+
+    about = {name: each.title for name, each in presets().items()}
+    about |= {name: str(path) for name, path in saved_mappings().items()}
+    print_rows([{"format": name, "about": words} for name, words in about.items()], as_json)
 
 
 @alerts.command("list")

@@ -2,9 +2,10 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, QStringListModel, Signal
+from PySide6.QtCore import QStringListModel, Signal
 from PySide6.QtWidgets import QComboBox, QFrame, QGridLayout
 
+from gui.pilot.alerts.wheel import pass_wheel_on
 from gui.widgets import STRETCH, button, column, empty_out, named, row, say, text
 from labelling.names import counted
 from metrics.alerts.mapping import NameMap
@@ -56,7 +57,7 @@ class NamesCard(QFrame):
             box.setModel(self._choices)
             box.setCurrentText(_SET_ASIDE if each.set_aside else each.ours or _UNDECIDED)
             box.textActivated.connect(partial(self._decide, each.name))
-            box.installEventFilter(self)
+            pass_wheel_on(box)
             for place, widget in enumerate(
                 (text(each.name), text(counted(each.alerts, "alert"), "muted"), box)
             ):
@@ -65,10 +66,3 @@ class NamesCard(QFrame):
     def _decide(self, theirs: str, choice: str) -> None:
         if choice != _UNDECIDED:
             self.decided.emit({theirs: None if choice == _SET_ASIDE else choice})
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """Scrolling the page must not remap whichever name passes under the pointer."""
-        if event.type() == QEvent.Type.Wheel:
-            event.ignore()
-            return True
-        return False

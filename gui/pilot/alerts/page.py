@@ -6,17 +6,19 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QTabBar
 
-from gui.pilot.alerts.forms import AlertsForm, OutagesForm
 from gui.pilot.alerts.names import NamesCard
-from gui.pilot.forms import NumberBox, choose_table
+from gui.pilot.forms import NumberBox, choose_paths, choose_table
 from gui.pilot.page import Page, Pilot
+from gui.pilot.table_form import TableForm
 from gui.rows import Column, Rows
 from gui.widgets import STRETCH, ask, button, column, frame, row, scrolling, text
 from labelling.names import counted
 from labelling.study import Study
+from labelling.tables import OUTAGES, Table
 from metrics.alerts.mapping import KINDS, Kind, NameMap, map_names, name_map
-from metrics.alerts.outages import load_outages
+from metrics.alerts.outages import load_outages, set_outages
 from metrics.alerts.store import Import, Stored, list_imports, withdraw_import
+from metrics.alerts.suffixes import ALERT_SUFFIXES
 from metrics.systems import System, list_systems, set_live_threshold
 
 
@@ -92,8 +94,8 @@ class AlertsPage(Page[list[SystemData]]):
         self._systems, self._wanted = data, None
         if not data:
             self.show_empty(
-                "Drop a table of alerts here",
-                "It needs a camera, a type and a time for each alert, and may have an end and a score. "
+                "Drop a system's export here",
+                "A table, JSON, XML or a database, with a camera, a type and a time for each alert. "
                 "You see how it is read before anything is imported. Reviewers never see it.",
                 button("Import alerts…", self._choose_file, "primary"),
             )
@@ -121,16 +123,20 @@ class AlertsPage(Page[list[SystemData]]):
             data.imports,
             Column("File", lambda each: each.file),
             Column("Alerts", lambda each: f"{each.rows:,}", numeric=True),
-            Column("Rows left out", lambda each: f"{each.rejected:,}", numeric=True),
+            Column("Unreadable", lambda each: f"{each.rejected:,}", numeric=True),
             Column("Covers", lambda each: each.coverage.describe(zone)),
+            Column("Read by the rule", lambda each: " ".join([*each.doubts, each.rule])),
         )
-        self._imports.setFixedHeight(44 + self._imports.verticalHeader().length())
+        self._imports.fit_height()
         self._imports.selectRow(len(data.imports) - 1)
 
     def _choose_file(self) -> None:
-        choose_table(self, "Import alerts", self.take)
+        kinds = f"Exports ({' '.join(f'*{each}' for each in ALERT_SUFFIXES)});;All files (*)"
+        choose_paths(self, "Import alerts", lambda paths: self.take(paths[0]), kinds)
 
     def take(self, path: Path) -> None:
+        from gui.pilot.alerts.forms import AlertsForm
+
         form = AlertsForm(self.pilot, path)
         form.imported.connect(self._announce)
         form.open()
@@ -141,7 +147,16 @@ class AlertsPage(Page[list[SystemData]]):
         self.pilot.announced.emit(stored.summary() + (" Now say what its names mean." if unmapped else ""))
 
     def _choose_outages(self) -> None:
-        choose_table(self, "Import outages", lambda path: OutagesForm(self.pilot, self._system, path).open())
+        system, title = self._system, "Import outages"
+        advice = f"When {system.name} was down. This table replaces any earlier one."
+
+        def store(study: Study, table: Table) -> str:
+            set_outages(study, system, table)
+            return f"{system.name} has {counted(len(table.rows), 'outage')}."
+
+        choose_table(
+            self, title, lambda path: TableForm(self.pilot, title, advice, OUTAGES, path, store).open()
+        )
 
     def _map(self, kind: Kind, choices: dict[str, str | None]) -> None:
         map_names(self.pilot.study, self._system, {kind: choices})

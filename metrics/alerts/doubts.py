@@ -1,0 +1,110 @@
+"""What to put to the user before an export is trusted: a cut-off export looks like a system that missed."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from zoneinfo import ZoneInfo
+
+import numpy as np
+import pandas as pd
+
+from labelling.clocks import DAY, HOUR, WALL_CLOCK_FROM, show_duration, show_time
+from labelling.names import counted, listed, name_key
+from labelling.reviews.ledger import camera_times
+from labelling.spans import Spans, Times
+from labelling.study import Study
+from metrics.alerts.export import Export
+from metrics.alerts.mapping import name_map
+from metrics.alerts.store import Coverage, load_alerts
+from metrics.systems import list_systems
+
+_EXPECTED_AT_AN_END = 10
+_EXPECTED_WITHIN = 20
+_MOST_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class Doubts:
+    cut_short: list[str]
+    """Answered by saying what the export covers."""
+    down: list[str]
+    """Answered by importing outages."""
+
+
+def describe_extent(alerts: pd.DataFrame, zone: ZoneInfo) -> str:
+    """The period and the cameras that have alerts."""
+    if alerts.empty:
+        return "It has no alerts."
+    first, last = int(alerts["start"].min()), int(alerts["end"].max())
+    cameras = alerts["camera"].unique().tolist()
+    period = f"{show_time(first, zone)} to {show_time(last, zone)}"
+    return f"Its alerts run from {period}, on {counted(len(cameras), 'camera')}: {listed(cameras, 4)}."
+
+
+def find_doubts(study: Study, system_name: str, export: Export, coverage: Coverage) -> Doubts:
+    """Silences are judged with the system's other exports, which may fill them."""
+    coverage = coverage.of(export)
+    alerts, theirs = export.table.rows[["camera", "start", "end"]], {}
+    for system in list_systems(study):
+        if name_key(system.name) == name_key(system_name):
+            alerts = pd.concat([alerts, load_alerts(study, system)[["camera", "start", "end"]]])
+            theirs = {each.name: each.ours for each in name_map(study, system, "camera").theirs if each.ours}
+    cut_short, down = coverage.unanswered(export.cut_off), list(export.downtime)
+    alerts = alerts[alerts["start"] >= WALL_CLOCK_FROM]
+    if alerts.empty:
+        return Doubts(cut_short, down)
+    by_camera = {
+        str(name): np.sort(starts.to_numpy())
+        for name, starts in alerts.groupby("camera", observed=True)["start"]
+    }
+    period = (coverage.start or WALL_CLOCK_FROM, coverage.end or np.iinfo(np.int64).max // 4)
+    footage = {
+        each.camera.name: (each.reel.recorded | each.reviewed).crop(*period) for each in camera_times(study)
+    }
+    starts = np.sort(alerts["start"].to_numpy())
+    filmed = Spans(pair for spans in footage.values() for pair in spans)
+    cut_short += _silent_ends(starts, int(alerts["end"].max()), filmed, coverage, study.zone)
+
+    heard = {name_key(theirs.get(name, name)) for name in by_camera}
+    unheard = [name for name, spans in footage.items() if spans and name_key(name) not in heard]
+    all_known = heard <= set(map(name_key, footage))
+    if unheard and all_known and not coverage.cameras and len(starts) >= _EXPECTED_AT_AN_END * len(heard):
+        cut_short.append(f"There is no alert at all for {listed(unheard, 4)}.")
+
+    extent = starts[[0, -1]]
+    everywhere = list(_silences(starts, extent))
+    silences = [("There is", *each) for each in everywhere]
+    for name, own in by_camera.items():
+        # A camera is also silent while all are, which needs saying only once.
+        alone = (each for each in _silences(own, extent) if (Spans([each]) - Spans(everywhere)).length >= DAY)
+        silences += [(f"'{name}' has", *each) for each in alone]
+    for who, since, until in silences:
+        between = f"from {show_time(since, study.zone)} to {show_time(until, study.zone)}"
+        down.append(f"{who} no alert for {show_duration(until - since)}, {between}.")
+    more = len(down) - _MOST_SHOWN
+    return Doubts(cut_short, down[:_MOST_SHOWN] + [f"And {more:,} more such."] * (more > 0))
+
+
+def _silent_ends(starts: Times, last: int, filmed: Spans, coverage: Coverage, zone: ZoneInfo) -> list[str]:
+    first = int(starts[0])
+    rate = len(starts) / max(last - first, HOUR)
+    sides = (
+        ("before", first, filmed.crop(0, first), coverage.start),
+        ("after", last, filmed - Spans([(0, last)]), coverage.end),
+    )
+    return [
+        f"There is no alert {side} {show_time(edge, zone)}, "
+        f"though the study has {show_duration(silent.length)} of footage {side} it."
+        for side, edge, silent, stated in sides
+        if stated is None and silent.length * rate >= _EXPECTED_AT_AN_END
+    ]
+
+
+def _silences(starts: Times, ends: Times) -> Iterator[tuple[int, int]]:
+    """Gaps of a day or more that would usually hold many alerts, and that do not recur as weekends do."""
+    times = np.r_[ends[0], starts, ends[1]]
+    gaps = np.diff(times)
+    longest = np.argsort(gaps)[::-1][: _MOST_SHOWN + 1]
+    for at in longest[:_MOST_SHOWN] if len(starts) >= _EXPECTED_AT_AN_END else ():
+        rate = len(starts) / max(int(ends[1] - ends[0] - gaps[at]), DAY)
+        if gaps[at] >= max(DAY, 1.5 * gaps[longest[-1]]) and gaps[at] * rate >= _EXPECTED_WITHIN:
+            yield int(times[at]), int(times[at + 1])

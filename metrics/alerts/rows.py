@@ -1,0 +1,112 @@
+"""The study's alert rows, written and read by the million."""
+
+import hashlib
+import json
+from contextlib import suppress
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from labelling.folders import cache_folder
+from labelling.study import Study
+from labelling.tables import Table
+from labelling.tables.column import matches
+
+STORED = np.dtype([("names", "i8"), ("row", "i8"), ("start", "i8"), ("end", "i8"), ("score", "f8")])
+
+_ROWS_IN_A_STATEMENT = 500
+_CACHED_FROM = 50_000
+
+
+def put_rows(study: Study, import_id: int, table: Table) -> dict[str, object]:
+    """Gives what the import's record must hold to find them again."""
+    rows = table.rows
+    (free,) = study.rows(
+        """SELECT (SELECT coalesce(max(id), 0) + 1 FROM alerts) AS alert,
+        (SELECT coalesce(max(id), 0) + 1 FROM alert_names) AS names"""
+    )
+    by_names = rows.groupby(["camera", "type"], observed=True)
+    sizes = by_names.size().reset_index().itertuples(index=False)
+    study.db.conn.executemany(
+        "INSERT INTO alert_names VALUES (?, ?, ?, ?, ?)",
+        ((number, import_id, *names_and_size) for number, names_and_size in enumerate(sizes, free["names"])),
+    )
+    stored = np.empty(len(rows), STORED)
+    stored["names"] = by_names.ngroup() + free["names"]
+    for column in ("row", "start", "end"):
+        stored[column] = rows[column]
+    # There are many kinds of NaN, and the digest must be the same when the rows are read back.
+    stored["score"] = np.where(rows["score"].isna(), np.nan, rows["score"] + 0.0)
+    columns = {name: stored[name] for name in STORED.names or ()}
+    if table.extra_columns:
+        columns["extra"] = _as_json(rows[table.extra_columns])
+    _insert(study, columns)
+    digest = hashlib.sha256(stored.data).hexdigest()
+    _cache(stored, digest)
+    return {"first_alert": free["alert"], "rows_digest": digest}
+
+
+def _insert(study: Study, columns: dict[str, np.ndarray]) -> None:
+    """Many rows to a statement take half the time of one each."""
+    names = ", ".join(f'"{name}"' for name in columns)
+    slots = f"({', '.join('?' * len(columns))})"
+    for at in range(0, len(columns["start"]), _ROWS_IN_A_STATEMENT):
+        batch = [values[at : at + _ROWS_IN_A_STATEMENT].tolist() for values in columns.values()]
+        study.db.conn.execute(
+            f"INSERT INTO alerts ({names}) VALUES {', '.join([slots] * len(batch[0]))}",
+            list(chain.from_iterable(zip(*batch, strict=True))),
+        )
+
+
+def _as_json(extras: pd.DataFrame) -> np.ndarray:
+    """Each row as a list of strings. Only the few that need escapes go through Python."""
+    columns = [pa.array(extras[name]).cast(pa.string()) for name in extras]
+    inner = pc.binary_join_element_wise(*columns, '", "')
+    written = pc.binary_join_element_wise('["', inner, '"]', "").to_numpy(zero_copy_only=False).copy()
+    awkward = np.logical_or.reduce([matches(texts, r'["\\\x00-\x1f]') for texts in columns])
+    written[awkward] = [json.dumps(row) for row in extras[awkward].to_numpy().tolist()]
+    return np.asarray(written)
+
+
+def read_rows(study: Study, first: int, count: int, digest: str) -> np.ndarray:
+    """SQLite gives Python a million rows a second, so a large import has a copy in the cache."""
+    with suppress(OSError):
+        if count >= _CACHED_FROM and hashlib.sha256(data := _copy(digest).read_bytes()).hexdigest() == digest:
+            return np.frombuffer(data, STORED)
+    # Infinity stands in for no score, as numpy cannot take NULL.
+    cursor = study.db.execute(
+        "SELECT names, row, start, end, coalesce(score, 9e999) FROM alerts WHERE id >= ? ORDER BY id LIMIT ?",
+        [first, count],
+    )
+    stored = np.fromiter(cursor, STORED, count)
+    stored["score"][np.isinf(stored["score"])] = np.nan
+    _cache(stored, digest)
+    return stored
+
+
+def read_extras(study: Study, first: int, count: int, names: list[str]) -> pd.DataFrame:
+    if not names:
+        return pd.DataFrame(index=range(count))
+    cursor = study.db.execute("SELECT extra FROM alerts WHERE id >= ? ORDER BY id LIMIT ?", [first, count])
+    return pd.DataFrame(json.loads(f"[{','.join(text for (text,) in cursor)}]"), columns=names)
+
+
+def forget_copy(digest: str) -> None:
+    with suppress(OSError):
+        _copy(digest).unlink()
+
+
+def _copy(digest: str) -> Path:
+    # The digest comes from a study, which may be anyone's, so it is not itself the name.
+    return cache_folder() / f"{hashlib.sha256(digest.encode()).hexdigest()[:32]}.alerts"
+
+
+def _cache(stored: np.ndarray, digest: str) -> None:
+    """A copy that is half written, or cannot be, fails its digest and is passed over."""
+    if len(stored) >= _CACHED_FROM:
+        with suppress(OSError):
+            _copy(digest).write_bytes(stored.data)
