@@ -48,26 +48,27 @@ class Baselines:
 
     @property
     def verdict(self) -> str:
-        if not self.alerts:
-            return "It always says the same: it raised no alert, so it is no better than a silent system."
         if self.always_in_alarm:
             return "It always says the same: it is in alarm nearly all the time, so its recall means nothing."
+        if not (self.alerts or self.recall):
+            return "It always says the same: it raised no alert, so it is no better than a silent system."
         if self.p is None or self.recall is None or self.chance_recall is None:
             return "With no event in the reviewed time, it cannot be held against chance."
+        finding = "Better than chance" if self.beats_chance else "No better than chance, as far as this shows"
         return (
-            f"{'Better' if self.beats_chance else 'No better'} than chance on this footage: it caught "
-            f"{percent(self.recall)} of events, and the same alerts at random times catch "
-            f"{percent(self.chance_recall)} ({p_value(self.p)})."
+            f"{finding}: it caught {percent(self.recall)} of events, and the same alerts at random times "
+            f"catch {percent(self.chance_recall)} ({p_value(self.p)})."
         )
 
     def sentences(self) -> list[str]:
         if self.accuracy is None or self.silent_accuracy is None:
             return [self.verdict]
+        places = 4 if max(self.accuracy, self.silent_accuracy) > 0.99 else 1
         return [
             self.verdict,
             f"Accuracy misleads. Over {counted(self.bins, 'bin')} of {self.bin_seconds:g} s this system is "
-            f"right in {_exact(self.accuracy)}, and one that never alerts is right in "
-            f"{_exact(self.silent_accuracy)} while catching nothing.",
+            f"right in {self.accuracy:.{places}%}, and one that never alerts is right in "
+            f"{self.silent_accuracy:.{places}%} while catching nothing.",
         ]
 
     def table(self) -> list[dict[str, str]]:
@@ -89,11 +90,6 @@ class Baselines:
         return asdict(self) | {"beats_chance": self.beats_chance, "verdict": self.verdict}
 
 
-def _exact(share: float) -> str:
-    """Accuracies differ in their last places."""
-    return f"{share:.4%}" if 0.999 < share < 1 else f"{share:.1%}"
-
-
 def baselines(scorecard: Scorecard, type: str, settings: Settings) -> Baselines:
     tally, trial, raised = scorecard.by_type[type], scorecard.trials[type], scorecard.raised(type)
     alerts = raised[trial.reviewed.covers(raised.start)]
@@ -110,7 +106,7 @@ def baselines(scorecard: Scorecard, type: str, settings: Settings) -> Baselines:
     always = alarm_time(scorecard, type).length > _NEARLY_ALL * tally.up_time
     return Baselines(
         tally.events,
-        max(len(alerts), tally.detected, always),
+        len(alerts),
         tally.recall.value,
         chance,
         shifts,

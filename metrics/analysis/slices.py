@@ -9,118 +9,32 @@ Conventions
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from labelling.clocks import DAY, HOUR, MINUTE, WALL_CLOCK_FROM, show_duration
+from labelling.clocks import DAY, MINUTE, WALL_CLOCK_FROM, show_duration
 from labelling.errors import Refusal
 from labelling.names import counted, listed, name_key, natural_order
 from labelling.reviews.reference import ATTRIBUTE
 from labelling.spans import Spans
-from metrics import wording
+from metrics.analysis.breakdown import Breakdown, Slice
 from metrics.analysis.conditions import Condition
 from metrics.analysis.daylight import daylight
 from metrics.analysis.selection import Selection, ledger_rows
 from metrics.analysis.settings import Settings
-from metrics.intervals import Estimate, proportion, rate
+from metrics.intervals import proportion, rate
 from metrics.scoring import EventOutcome, Scorecard
 from metrics.scoring.arrays import spread
 from metrics.scoring.evidence import Names
 from metrics.scoring.ledger import Ledger
 
-TOO_FEW = 30
-FALSE_ALARMS = "False alarms a camera-day"
 _MOST_VALUES = 200
 """A column with more different values is a note or an id, and no attribute."""
 _NOT_ATTRIBUTES = ("camera", "type", "start", "end", "certain", "row", "note", "zone")
 _NOT_STATED = "not stated"
 _QUARTER = 15 * MINUTE
-
-
-@dataclass(frozen=True)
-class Slice:
-    name: str
-    rows: Selection
-    share: float | None
-    """Of all the counted events."""
-    recall: Estimate
-    precision: Estimate | None = None
-    false_alarms: Estimate | None = None
-    """For each camera-day."""
-    reviewed_time: int | None = None
-
-    @property
-    def events(self) -> int:
-        return int(self.recall.denominator)
-
-    @property
-    def too_small(self) -> bool:
-        return self.events <= TOO_FEW
-
-    def cells(self) -> dict[str, str]:
-        def ranged(estimate: Estimate, show: Callable[[float], str]) -> str:
-            return (
-                "–"
-                if estimate.value is None
-                else f"{show(estimate.value)} ({wording.interval(estimate, show)})"
-            )
-
-        cells = {
-            "Slice": self.name,
-            "Missed": f"{self.events - self.recall.numerator:,} of {self.events:,}" + " *" * self.too_small,
-            "Recall": ranged(self.recall, wording.percent),
-        }
-        if self.precision is None or self.false_alarms is None:
-            return cells | {"Share of events": wording.percent(self.share or 0)}
-        return cells | {
-            "False": f"{self.false_alarms.numerator:,}",
-            FALSE_ALARMS: ranged(self.false_alarms, wording.number),
-            "Precision": ranged(self.precision, wording.percent),
-            "Reviewed": show_duration(self.reviewed_time or 0),
-        }
-
-    def to_json(self) -> dict[str, Any]:
-        figures: dict[str, Any] = {
-            "name": self.name,
-            "events": self.events,
-            "detected": self.recall.numerator,
-            "share_of_events": self.share,
-            "too_small": self.too_small,
-            "false_alarms": self.false_alarms and self.false_alarms.numerator,
-            "hours": self.reviewed_time and self.reviewed_time / HOUR,
-        }
-        estimates = {
-            "recall": self.recall,
-            "precision": self.precision,
-            "false_alarms_per_camera_day": self.false_alarms,
-        }
-        for key, each in estimates.items():
-            figures |= {key: each and each.value, f"{key}_interval": each and each.interval}
-        return figures
-
-
-@dataclass(frozen=True)
-class Breakdown:
-    by: str
-    slices: tuple[Slice, ...] = ()
-    never_covered: tuple[str, ...] = ()
-    note: str = ""
-
-    def sentences(self) -> list[str]:
-        said = [self.note] if self.note else []
-        if self.never_covered:
-            said.append(f"The reviewed footage never covered {listed(self.never_covered, 24)}.")
-        if any(each.too_small for each in self.slices):
-            said.append(f"* {TOO_FEW} events or fewer: too small for a conclusion.")
-        return said
-
-    def to_json(self) -> dict[str, Any]:
-        slices = [each.to_json() for each in self.slices]
-        return {"slices": slices, "never_covered": self.never_covered, "note": self.note or None}
 
 
 class Slicer:

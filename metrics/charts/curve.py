@@ -1,5 +1,7 @@
 """What a system catches against what it costs, at every threshold."""
 
+import math
+
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 
@@ -28,7 +30,13 @@ def draw_curve(tradeoff: Tradeoff, figure: Figure, ink: Ink) -> None:
     left.set_xlim(-0.03, 1.03)
     left.xaxis.set_major_formatter(PercentFormatter(1))
     most = float(tradeoff.panels[1][0][-1]) or 1
-    right.set_xlim(-0.03 * most, 1.03 * most)
+    if len(drawn) < _FEW_POINTS:
+        right.set_xlim(-0.03 * most, 1.03 * most)
+    else:
+        # The thresholds worth having lie in the first hundredth of a long curve, so it is spread out there.
+        straight = 10.0 ** (math.floor(math.log10(most)) - 3)
+        right.set_xscale("symlog", linthresh=straight, linscale=0.4)
+        right.set_xlim(-0.2 * straight, 1.3 * most)
     right.xaxis.set_major_formatter(StrMethodFormatter("{x:,g}"))
     if live is not None:
         right.legend(loc="upper right")

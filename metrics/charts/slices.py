@@ -5,7 +5,7 @@ import math
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 
-from metrics.analysis.slices import FALSE_ALARMS, Breakdown
+from metrics.analysis.breakdown import Breakdown
 from metrics.charts.style import Ink
 
 _MOST_LABELS, _LONGEST_LABEL, _LETTERS_AN_INCH = 14, 16, 9
@@ -15,7 +15,7 @@ def draw_slices(breakdown: Breakdown, figure: Figure, ink: Ink) -> None:
     slices = breakdown.slices
     panels = {"Recall": [(each.recall, each.too_small) for each in slices]}
     if rates := [(each.false_alarms, False) for each in slices if each.false_alarms]:
-        panels[FALSE_ALARMS] = rates
+        panels["False alarms a camera-day"] = rates
     every = figure.subplots(len(panels), sharex=True, squeeze=False)[:, 0]
     for axes, (title, estimates), colour in zip(every, panels.items(), ink.colours, strict=False):
         known = [(at, each, small) for at, (each, small) in enumerate(estimates) if each.value is not None]

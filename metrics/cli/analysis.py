@@ -15,6 +15,7 @@ from metrics.cli.site import conditions, settings
 from metrics.cli.sources import Source, setting_options, source_options
 
 if TYPE_CHECKING:
+    from metrics.analysis.breakdown import Breakdown
     from metrics.analysis.projection import Projection
     from metrics.scoring import Scorecard
 
@@ -92,7 +93,7 @@ def slices(source: Source, ways: Sequence[str], as_json: bool) -> None:
     """Break a result down by time, place, condition or attribute."""
     from metrics.analysis.slices import Slicer
 
-    def breakdowns(scorecard: "Scorecard", name: str) -> list[Any]:
+    def breakdowns(scorecard: "Scorecard", name: str) -> list["Breakdown"]:
         slicer = Slicer(scorecard, name, source.settings, source.conditions)
         return [slicer.by(way) for way in ways or slicer.ways]
 

@@ -158,11 +158,11 @@ def rules(path: Path, type_name: str | None, changes: dict[str, float], reset: b
 @rule_options
 def report(path: Path, out: Path, name: str | None, changes: dict[str, float]) -> None:
     """Write the report, with a CSV row for each event and each alert."""
-    from metrics.evaluation import evaluate_all
     from metrics.report.folder import write_report
+    from metrics.report.model import evaluations_to_report
     from metrics.schema import open_as_manager
 
     with open_as_manager(path) as study:
-        evaluations = evaluate_all(study, name, changes, extras=True)
+        evaluations = evaluations_to_report(study, name, changes)
         click.echo(write_report(study, evaluations, out))
     warn(f"{each.system.name}: {caution}" for each in evaluations for caution in each.cautions)

@@ -1,5 +1,6 @@
 """The tabs that break a result down: by camera, and by where the time and the alerts went."""
 
+from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
@@ -8,6 +9,7 @@ from gui.pilot.results.result import Result, Tab
 from gui.rows import Column, Rows
 from gui.widgets import column, row
 from labelling.clocks import show_duration
+from labelling.names import natural_order
 from metrics import wording
 from metrics.analysis.selection import camera_rows, outcome_rows
 
@@ -32,7 +34,11 @@ class CamerasTab(Tab[tuple[list[Any], list[Any]]]):
 
     def work_out(self, result: Result) -> tuple[list[Any], list[Any]]:
         cameras, days = result.scorecard.by_camera(result.type), result.scorecard.by_camera_day(result.type)
-        return list(cameras.itertuples()), list(days.dropna(subset="day").itertuples())
+
+        def in_order(rows: Iterable[Any]) -> list[Any]:
+            return sorted(rows, key=lambda each: natural_order(each.camera))
+
+        return in_order(cameras.itertuples()), in_order(days.dropna(subset="day").itertuples())
 
     def show_data(self, data: tuple[list[Any], list[Any]]) -> None:
         cameras, days = data

@@ -6,10 +6,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox
 
 from gui.pilot.page import Pilot
-from gui.pilot.results.parts import hint, show_cells
+from gui.pilot.results.parts import HINT, show_cells
 from gui.pilot.results.result import Result, Tab
 from gui.rows import Rows
-from gui.widgets import column, frame, named, refill, row, say, text
+from gui.widgets import STRETCH, column, frame, named, refill, row, say, scrolling, text
 from labelling.errors import Refusal
 from metrics.analysis.baselines import Baselines, baselines
 from metrics.analysis.comparison import Pair, compare, group_cells
@@ -44,19 +44,17 @@ class CompareTab(Tab[Compared]):
         self.groups.opened.connect(self._open)
         self.difference, self.verdict = text("Working it out…", wrap=True), text("", wrap=True)
         self._accuracy = text("", "muted", wrap=True)
-        top = row(text("Against another system", "heading"), self.rivals, grow=self.rivals, spacing=12)
-        heading = text("Against chance and silence", "heading")
-        heading.setMinimumHeight(self.rivals.sizeHint().height() + 4)
-        self.rivals.setMinimumHeight(heading.minimumHeight())
+        self.groups.setToolTip(HINT)
+        left = (text("Against another system", "heading"), self.rivals, self.difference, self.groups)
+        right = (text("Against chance and silence", "heading"), self.verdict, self._baselines, self._accuracy)
         halves = row(
-            frame(column(top, self.groups, self.difference, grow=self.groups)),
-            frame(column(heading, self._baselines, self.verdict, self._accuracy, grow=self._baselines)),
-            spacing=20,
+            *(frame(column(*each, STRETCH, margin=14), "card") for each in (left, right)), spacing=12
         )
         halves.setStretch(0, 1)
         halves.setStretch(1, 1)
-        self.groups.setToolTip(hint().text())
-        self.setLayout(halves)
+        for waiting in (self.rivals, self.groups, self._baselines):
+            waiting.hide()
+        self.setLayout(column(scrolling(halves)))
 
     def work_out(self, result: Result) -> Compared:
         system = result.evaluation.system
@@ -83,6 +81,8 @@ class CompareTab(Tab[Compared]):
         say(self.verdict, verdict, "" if data.baselines.beats_chance else "warn")
         say(self._accuracy, " ".join(accuracy))
         show_cells(self._baselines, data.baselines.table(), dict)
+        self._baselines.fit_height()
+        self._baselines.show()
 
     @property
     def _pair(self) -> Pair | None:
@@ -91,6 +91,8 @@ class CompareTab(Tab[Compared]):
     def _show_pair(self) -> None:
         pair, cautions = self._pair, self._data.cautions if self._data else []
         show_cells(self.groups, [*pair.caught, *pair.false_alarms] if pair else [], group_cells)
+        self.groups.fit_height()
+        self.groups.setVisible(bool(pair))
         self.difference.setText("\n".join([*(pair.sentences() if pair else []), *cautions]) or _ALONE)
 
     def _open(self, rows: Selection) -> None:

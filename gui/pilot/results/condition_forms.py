@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton
 
 from gui.pilot.forms import Form, choose_table
 from gui.pilot.page import Pilot
-from gui.pilot.table_preview import TablePreview
+from gui.pilot.table_form import TableForm
 from gui.player.lane_painter import AXIS_HEIGHT
 from gui.player.timeline import Band, Lane, Timeline
 from gui.rows import Column, Rows
@@ -16,10 +16,11 @@ from gui.theme import DARK, type_colour
 from gui.widgets import STRETCH, button, column, named, refill, row, say, text
 from labelling.clocks import json_time, show_time
 from labelling.errors import Refusal
-from labelling.names import name_key
+from labelling.names import counted, name_key
 from labelling.reviews.ledger import camera_times
 from labelling.spans import Spans
-from labelling.tables import parse_time
+from labelling.study import Study
+from labelling.tables import Table, parse_time
 from metrics.analysis.conditions import (
     CONDITIONS,
     Condition,
@@ -76,7 +77,9 @@ class ConditionsForm(Form):
         self.name, self.camera = named(QComboBox(editable=True), "Condition"), named(QComboBox(), "Camera")
         self.name.setMinimumWidth(150)
         self.camera.addItems([_ALL, *self._footage])
-        self.start, self.end = (named(QLineEdit(placeholderText=each), each) for each in ("From", "Until"))
+        self.start, self.end = (
+            named(QLineEdit(placeholderText="2026-06-14 02:00"), each) for each in ("From", "Until")
+        )
         self.timeline, self.rows = DrawingTimeline(), Rows("Condition spans")
         self.timeline.drawn.connect(self._fill_in)
         self.camera.currentIndexChanged.connect(self._show_camera)
@@ -106,7 +109,12 @@ class ConditionsForm(Form):
         self._show_camera()
 
     def import_table(self, path: Path) -> None:
-        ConditionsImportForm(self, self._pilot, path).open()
+        def store(study: Study, table: Table) -> str:
+            return f"Added {counted(add_conditions(study, from_table(table)), 'condition span')}."
+
+        advice = "A span with no camera holds for all of them."
+        self.accept()
+        TableForm(self._pilot, "Import conditions", advice, CONDITIONS, path, store).open()
 
     def submit(self) -> None:
         if not (self.start.text().strip() and self.end.text().strip()):
@@ -167,24 +175,3 @@ class ConditionsForm(Form):
             Column("From", lambda each: show_time(each.start, self._zone)),
             Column("Until", lambda each: show_time(each.end, self._zone)),
         )
-
-
-class ConditionsImportForm(Form):
-    def __init__(self, parent: Form, pilot: Pilot, path: Path) -> None:
-        super().__init__(parent, "Import conditions", "Import")
-        self._pilot = pilot
-        self.preview = TablePreview(CONDITIONS, pilot.study.zone.key)
-        self.preview.changed.connect(lambda: self.confirm.setEnabled(self.preview.ready))
-        advice = text("A span with no camera holds for all of them.", "muted")
-        self.set_body(column(advice, self.preview, grow=self.preview))
-        self.resize(860, 560)
-        self.preview.set_file(path)
-
-    def submit(self) -> None:
-        if (table := self.preview.table) is not None:
-            self._pilot.work(
-                "Importing conditions…",
-                lambda study, _: add_conditions(study, from_table(table)),
-                lambda _: self.accept(),
-                self.refuse,
-            )

@@ -62,9 +62,15 @@ class Handle(QWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.tradeoff and self.held:
-            offsets = self.pixels(self._panel, self.tradeoff.drawn) - event.position().toTuple()
-            distances = np.nan_to_num(np.hypot(*offsets.T), nan=np.inf)
-            self.dragged.emit(int(self.tradeoff.drawn[distances.argmin()]))
+            # The nearest of the points that were drawn, and then of all between its neighbours.
+            drawn = self.tradeoff.drawn
+            place = self._nearest(drawn, event.position())
+            between = np.arange(drawn[max(place - 1, 0)], drawn[min(place + 1, len(drawn) - 1)] + 1)
+            self.dragged.emit(int(between[self._nearest(between, event.position())]))
+
+    def _nearest(self, points: Any, to: QPointF) -> int:
+        offsets = self.pixels(self._panel, points) - to.toTuple()
+        return int(np.nan_to_num(np.hypot(*offsets.T), nan=np.inf).argmin())
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self.held = False
@@ -128,8 +134,8 @@ class CurveTab(Tab[Tradeoff]):
         self.handle.update()
         self.slider.blockSignals(True)
         self.slider.setRange(0, len(data.curve.threshold) - 1)
-        self.slider.setPageStep(max(len(data.curve.threshold) // 20, 1))
         self.slider.setValue(self.handle.point or 0)
+        self._fit_steps()
         self.slider.blockSignals(False)
 
     @property
@@ -141,7 +147,13 @@ class CurveTab(Tab[Tradeoff]):
             self.handle.point = point
             self.handle.update()
             self.previewed.emit(self._tradeoff.tally_at(point))
+            self._fit_steps()
             self._rest.start()
+
+    def _fit_steps(self) -> None:
+        """Among a million scores, a step of one would show no change."""
+        self.slider.setSingleStep(max(self.slider.value() // 100, 1))
+        self.slider.setPageStep(10 * self.slider.singleStep())
 
     def _choose(self) -> None:
         if self._tradeoff and not self._moving:

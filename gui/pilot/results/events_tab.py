@@ -8,17 +8,18 @@ from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QSplitter
 
 from gui.pilot.results.result import Result, Tab
+from gui.pilot.results.saving import save_clip, save_still
 from gui.player.player import Player
 from gui.player.timeline import Band, Lane, Marks, Timeline
 from gui.rows import Column, Rows
 from gui.theme import DARK
-from gui.widgets import button, column, frame, named, refill, row
+from gui.widgets import button, column, frame, menu_button, named, refill, row
 from labelling.clocks import SECOND, show_time
 from labelling.footage.reel import Reel
 from labelling.spans import Spans
 from metrics.analysis.selection import Selection
 from metrics.findings import LISTS, Finding, Findings, finding, on_camera
-from metrics.scoring import Scorecard
+from metrics.scoring import MissReason, Scorecard
 
 _ALL_CAMERAS = "All cameras"
 _COLOURS = {
@@ -36,7 +37,8 @@ class EventsTab(Tab[Result]):
     def __init__(self, zone: ZoneInfo) -> None:
         super().__init__()
         self._zone = zone
-        self._result: Result | None = None
+        self._watched: tuple[Reel, Finding] | None = None
+        self._save = menu_button("Save", {"Save a clip…": self._save_clip, "Save a still…": self._save_still})
         self._within: Selection | None = None
         self._lanes_for: tuple[str, str] | None = None
         self.chip = button("", lambda: self.show_list(self._listing.currentText(), None))
@@ -70,7 +72,11 @@ class EventsTab(Tab[Result]):
             shortcut = QShortcut(QKeySequence(key), self.rows, context=Qt.ShortcutContext.WidgetShortcut)
             shortcut.activated.connect(action)
         halves = QSplitter(childrenCollapsible=False, handleWidth=12)
-        halves.addWidget(frame(column(row(self._listing, self._camera), self.chip, self.rows)))
+        halves.addWidget(
+            frame(
+                column(row(self._listing, self._camera, self._save, grow=self._camera), self.chip, self.rows)
+            )
+        )
         halves.addWidget(frame(column(self.player, self._timeline, spacing=0, grow=self.player)))
         halves.setSizes([900, 1300])
         self.setLayout(column(halves))
@@ -78,7 +84,7 @@ class EventsTab(Tab[Result]):
     def set_result(self, result: Result) -> None:
         """The rows are ready with the result, so a list can be asked for at once."""
         self._within = None
-        self.result = self._waiting = self._result = result
+        self.result = self._waiting = result
         self._catch_up()
 
     def _work_on(self, result: Result) -> None:
@@ -94,11 +100,11 @@ class EventsTab(Tab[Result]):
         self.rows.setFocus()
 
     def _list(self) -> None:
-        if self._result is None:
+        if self.result is None:
             return
         camera = self._camera.currentText() if self._camera.currentIndex() else None
         listing, within = self._listing.currentText(), self._within
-        findings = Findings(self._result.scorecard, self._result.type, listing, camera, within)
+        findings = Findings(self.result.scorecard, self.result.type, listing, camera, within)
         self.chip.setVisible(within is not None)
         self.chip.setText(f"{within.title}   ×".replace("&", "&&") if within else "")
         self.rows.show_rows(
@@ -117,34 +123,51 @@ class EventsTab(Tab[Result]):
                 else findings[0].start
             )
         else:
+            self._offer_saving(None)
             self.player.clear("There are none.")
 
     def _watch_mark(self, key: tuple[str, int]) -> None:
-        if self._result:
-            self._watch(finding(getattr(self._result.scorecard, key[0]), *key))
+        if self.result:
+            self._watch(finding(getattr(self.result.scorecard, key[0]), *key))
 
     def _watch(self, chosen: Finding) -> None:
-        if self._result is None:
+        if self.result is None:
             return
-        reels = self._result.reels
+        reels = self.result.reels
         reel = reels.get(chosen.camera, Reel(()))
         start, end = chosen.to_watch
         if self._lanes_for != (chosen.camera, chosen.type):
             self._lanes_for = chosen.camera, chosen.type
-            self._timeline.set_lanes(self._lanes(self._result.scorecard, chosen.camera, chosen.type, reel))
+            self._timeline.set_thumbnails(reel)
+            self._timeline.set_lanes(self._lanes(self.result.scorecard, chosen.camera, chosen.type, reel))
         extent = reel.recorded | Spans([(start, end)])
         self._timeline.set_extent(int(extent.starts[0]), int(extent.ends[-1]), self._zone)
         self._timeline.show_range(start - 4 * SECOND, end + 4 * SECOND)
         self._timeline.select((chosen.table, chosen.position))
         if reel.recorded.crop(chosen.start, max(chosen.end, chosen.start + 1)):
             self.player.load(reel, chosen.camera, self._zone, int(reel.recorded.crop(start, end).starts[0]))
+            self._offer_saving((reel, chosen))
             self.player.play_span(self.player.time, int(reel.recorded.crop(start, end).ends[-1]))
         else:
+            self._offer_saving(None)
             self.player.clear("The study has no footage of this moment.")
         following = self.rows.items[self.rows.currentIndex().row() + 1 :: len(self.rows.items)]
         self.player.prefetch(
             [(reels[each.camera], each.to_watch[0]) for each in following if each.camera in reels]
         )
+
+    def _offer_saving(self, watched: tuple[Reel, Finding] | None) -> None:
+        self._watched = watched
+        self._save.setEnabled(watched is not None)
+
+    def _save_clip(self) -> None:
+        if self._watched:
+            save_clip(self, *self._watched, self._zone)
+
+    def _save_still(self) -> None:
+        if self._watched:
+            self.player.pause()
+            save_still(self, *self._watched, self._zone, self.player.time)
 
     @staticmethod
     def _lanes(scorecard: Scorecard, camera: str, type_name: str, reel: Reel) -> list[Lane]:
@@ -161,7 +184,7 @@ class EventsTab(Tab[Result]):
             ("labels", "events", events[events["type"] == type_name]),
             ("alerts", "alerts", alerts[alerts["type"] == type_name]),
             ("other alerts", "alerts", alerts[alerts["type"] != type_name]),
-        )[: 2 + (len(scorecard.by_type) > 1)]:
+        )[: 3 if (events["reason"] == MissReason.OTHER_TYPE).any() else 2]:
             # Matching by time looks only at when an alert was raised.
             ends = rows["start"] if table == "alerts" and not by_overlap else rows["end"]
             colours = [_COLOURS.get(outcome, DARK.muted) for outcome in rows["outcome"].tolist()]

@@ -1,6 +1,6 @@
 """The tabs that are tables: every figure, and the confusion matrix with the reasons for misses."""
 
-from gui.pilot.results.parts import hint, show_cells
+from gui.pilot.results.parts import HINT, show_cells
 from gui.pilot.results.result import Result, Tab
 from gui.rows import Rows
 from gui.widgets import column, row, text
@@ -23,7 +23,7 @@ class FiguresTab(Tab[Figures]):
 
     def show_data(self, data: Figures) -> None:
         show_cells(self.rows, data.rows, Figure.cells)
-        self._method.setText(hint("Choose a figure to see its method.").text())
+        self._method.setText(f"Choose a figure to see its method. {HINT}")
 
     def _explain(self, figure: Figure) -> None:
         reading = figure.reading
@@ -46,7 +46,7 @@ class ConfusionTab(Tab[tuple[Confusion, list[Misses]]]):
         )
         halves.setStretch(0, 2)
         halves.setStretch(1, 1)
-        self.setLayout(column(halves, hint(), grow=halves))
+        self.setLayout(column(halves, text(HINT, "muted"), grow=halves))
 
     def work_out(self, result: Result) -> tuple[Confusion, list[Misses]]:
         return confusion(result.scorecard), miss_reasons(result.scorecard, result.type)

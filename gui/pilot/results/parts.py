@@ -6,16 +6,17 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy
+from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from gui.rows import Column, Rows
 from gui.theme import Theme
-from gui.widgets import column, text
+from gui.widgets import column
 
 if TYPE_CHECKING:
     from gui.pilot.chart_view import ChartView
     from metrics.charts.style import Chart
 
+HINT = "Double-click a number, or press Enter, to watch the rows behind it."
 _WORDS = ("Rests on",)
 
 
@@ -34,14 +35,6 @@ def show_cells(rows: Rows, items: Sequence[Any], cells: Callable[[Any], dict[str
 
 def heading_under_cursor(rows: Rows) -> str:
     return str(rows.model().headerData(rows.currentIndex().column(), Qt.Orientation.Horizontal))
-
-
-def hint(words: str = "") -> QLabel:
-    return text(
-        f"{words} Double-click a number, or press Enter, to watch the rows behind it.".strip(),
-        "muted",
-        wrap=True,
-    )
 
 
 def load_charts(module: str) -> ModuleType:

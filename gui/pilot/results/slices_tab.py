@@ -6,11 +6,12 @@ from PySide6.QtWidgets import QComboBox, QSplitter
 
 from gui.pilot.page import Pilot
 from gui.pilot.results.condition_forms import ConditionsForm
-from gui.pilot.results.parts import ChartSlot, heading_under_cursor, hint, load_charts, show_cells
+from gui.pilot.results.parts import HINT, ChartSlot, heading_under_cursor, load_charts, show_cells
 from gui.pilot.results.result import Result, Tab
 from gui.rows import Rows
 from gui.widgets import STRETCH, button, column, named, refill, row, say, text
-from metrics.analysis.slices import Breakdown, Slice, Slicer
+from metrics.analysis.breakdown import Breakdown, Slice
+from metrics.analysis.slices import Slicer
 
 
 class SlicesTab(Tab[tuple[list[str], Breakdown]]):
@@ -28,10 +29,9 @@ class SlicesTab(Tab[tuple[list[str], Breakdown]]):
         self._halves = QSplitter(childrenCollapsible=False, handleWidth=12)
         self._halves.addWidget(self.rows)
         self._halves.addWidget(self._chart)
-        self._halves.setSizes([1520, 800])
+        self._halves.setSizes([1560, 720])
         mark = button("Mark conditions…", lambda: ConditionsForm(pilot).open())
-        self._hint = hint()
-        self._hint.setWordWrap(False)
+        self._hint = text(HINT, "muted")
         top = row(text("Slice by", "muted"), self.ways, self._hint, STRETCH, mark)
         self._layout = column(top, self._halves, self.words, STRETCH, grow=self._halves)
         self.setLayout(self._layout)
