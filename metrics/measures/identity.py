@@ -81,7 +81,8 @@ class Identity:
     @property
     def cumulative_match(self) -> Floats:
         """The share of probes whose own template is among the nearest 1, 2, … of all."""
-        return np.bincount(self.rank, minlength=self.subjects + 1)[1:].cumsum(dtype=float) / len(self.rank)
+        matched: Floats = np.bincount(self.rank, minlength=self.subjects + 1)[1:].cumsum(dtype=float)
+        return matched / len(self.rank)
 
 
 def judge_identity(subjects: "pd.Series[str]", features: pd.DataFrame) -> Identity:
