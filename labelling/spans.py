@@ -35,6 +35,11 @@ class Spans:
         spans._merge(np.asarray(starts, dtype=np.int64), np.asarray(ends, dtype=np.int64))
         return spans
 
+    @classmethod
+    def between(cls, start: int | None, end: int | None) -> Self:
+        """One span, open at whichever end is None."""
+        return cls([(-_FOREVER if start is None else start, _FOREVER if end is None else end)])
+
     def _merge(self, starts: Times, ends: Times) -> None:
         filled = ends > starts
         # Starts and ends may be sorted apart: a gap opens wherever every span so far has ended.

@@ -5,6 +5,7 @@ from pathlib import Path
 from sqlite_utils import Database, Migrations
 
 from labelling.study import Study, history_table
+from metrics.clocks import tables as clock_tables
 from metrics.plan.tables import create_tables
 
 MIGRATIONS = Migrations("metrics")
@@ -59,3 +60,4 @@ def first_tables(db: Database) -> None:
     history_table(db, "settings", {"id": str, "value": str})
     history_table(db, "conditions", {"id": int, "name": str, "camera": int, "start": int, "end": int})
     create_tables(db)
+    clock_tables.create_tables(db)

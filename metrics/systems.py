@@ -19,8 +19,7 @@ class Version:
 
     @property
     def time(self) -> Spans:
-        earlier = Spans([(0, self.since or 0)])
-        return ~earlier if self.until is None else Spans([(self.since or 0, self.until)])
+        return Spans.between(self.since, self.until)
 
 
 @dataclass(frozen=True)

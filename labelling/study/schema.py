@@ -2,14 +2,16 @@
 
 from sqlite_utils import Database, Migrations
 
+from labelling.footage import tables as footage_tables
+from labelling.packs import tables as pack_tables
 from labelling.study.edits import history_table
 
 MIGRATIONS = Migrations("labelling")
 
 _RECORDS = (
     "study",
-    "cameras",
-    "recordings",
+    *footage_tables.RECORDS,
+    *pack_tables.REVIEWER_RECORDS,
     "standards",
     "tasks",
     "reviews",
@@ -31,21 +33,8 @@ def first_tables(db: Database) -> None:
         pk="id",
     )
     history_table(db, "study", {"id": str, "name": str, "zone": str, "synthetic": bool})
-    history_table(db, "cameras", {"id": int, "name": str, "has_clock": bool})
-    history_table(
-        db,
-        "recordings",
-        {
-            "id": int,
-            "camera": int,
-            "path": str,
-            "fingerprint": str,
-            "start": int,
-            "length": int,
-            "fps": float,
-        },
-        indexed=["camera"],
-    )
+    footage_tables.create_tables(db)
+    pack_tables.create_tables(db)
     history_table(db, "standards", {"id": int, "body": str})
     history_table(
         db,
