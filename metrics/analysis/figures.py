@@ -78,6 +78,8 @@ class Figure:
 @dataclass(frozen=True)
 class Figures:
     rows: tuple[Figure, ...]
+    reviewed_time: int | None = None
+    """What they rest on, unless they were typed."""
 
     def __getitem__(self, key: str) -> Reading:
         return next(each.reading for each in self.rows if each.key == key)
@@ -88,7 +90,8 @@ class Figures:
 
 def all_figures(scorecard: Scorecard, type: str, settings: Settings) -> Figures:
     parts = (_about_events, _about_alerts, _about_both)
-    return Figures(tuple(each for part in parts for each in part(scorecard, type, settings)))
+    rows = tuple(each for part in parts for each in part(scorecard, type, settings))
+    return Figures(rows, scorecard.by_type[type].reviewed_time)
 
 
 def _about_events(scorecard: Scorecard, type: str, settings: Settings) -> Iterator[Figure]:
@@ -184,10 +187,10 @@ def _about_alerts(scorecard: Scorecard, type: str, settings: Settings) -> Iterat
         yield Figure(key, caption, Reading.of(estimate), number, counts, "False alarms")
 
     # One event's alerts come together, so they count as one burst.
-    seen = raised[ledger.holding(raised.start)]
-    event = scorecard.alerts["event"].to_numpy()[seen.row]
-    burst = np.where(event == NONE, len(scorecard.events) + np.arange(len(seen)), event)
-    alerts = Reading.of(rate_of_bursts(daily["alerts"], daily["up"] / DAY, np.bincount(burst)))
+    seen = ledger.holding(raised.start)
+    event = scorecard.alerts["event"].to_numpy()[raised.row]
+    burst = np.where(event == NONE, len(scorecard.events) + np.arange(len(raised)), event)
+    alerts = Reading.of(rate_of_bursts(daily["alerts"], daily["up"] / DAY, np.bincount(burst[seen])))
     counts = f"{len(seen):,} in {up}, with repeats"
     yield Figure("alerts_per_camera_day", "All alerts a camera-day", alerts, number, counts, "All alerts")
     yield Figure(
@@ -200,7 +203,8 @@ def _about_alerts(scorecard: Scorecard, type: str, settings: Settings) -> Iterat
     )
     share, counts = Reading(None), "no alert has an end"
     if in_alarm.length:
-        lengths = np.bincount(burst, seen.end - seen.start) if len(seen) else [in_alarm.length]
+        opened_by = np.searchsorted(raised.start, in_alarm.starts, "right") - 1
+        lengths = np.bincount(burst[opened_by], in_alarm.ends - in_alarm.starts)
         share = Reading.of(rate_of_bursts(daily["in_alarm"], daily["up"], lengths)).through(
             lambda each: min(each, 1)
         )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from labelling.clocks import DAY
 from metrics.analysis.figures import Figure, Figures, Reading
 from metrics.analysis.settings import Settings, check_range
 from metrics.wording import number, percent
@@ -18,13 +19,20 @@ class Projection:
     limit: float
 
     @property
+    def scant(self) -> bool:
+        """A little footage is mostly chosen for its events, and so flatters the share of true alerts."""
+        return self.figures.reviewed_time is not None and self.figures.reviewed_time < DAY
+
+    @property
     def use(self) -> Literal["live alarm", "search only", "undecided"]:
         """A measured ratio decides only when its whole interval lies on one side of the limit."""
         ratio = self.figures["false_alarms_per_detection"]
         if ratio.value is None:
             return "undecided"
         low, high = ratio.interval or (ratio.value, ratio.value)
-        return "live alarm" if high <= self.limit else "search only" if low > self.limit else "undecided"
+        if low > self.limit:
+            return "search only"
+        return "live alarm" if high <= self.limit and not self.scant else "undecided"
 
     @property
     def verdict(self) -> str:
@@ -32,6 +40,11 @@ class Projection:
         if ratio is None:
             return "With no detection, nothing shows that it would serve as a live alarm or for search."
         measure = f"{number(ratio)} false alarms for each detection"
+        if self.scant and self.use == "undecided":
+            return (
+                f"Too little footage to call it a live alarm: {measure}, but under a camera-day cannot show "
+                "how rare events are at the site. Project from typed rates, with the site's own event rate."
+            )
         return {
             "live alarm": f"It can serve as a live alarm: {measure} is within the limit of {self.limit:g}.",
             "search only": f"It serves only for search: {measure} is over the limit of {self.limit:g}.",
@@ -95,10 +108,11 @@ def from_measured(measured: Figures, cameras: float, settings: Settings) -> Proj
         measured["operator_minutes_per_camera_day"].times(cameras),
         measured["false_alarms_per_detection"],
         measured["precision"],
+        reviewed_time=measured.reviewed_time,
     )
 
 
-def _project(settings: Settings, *readings: Reading) -> Projection:
+def _project(settings: Settings, *readings: Reading, reviewed_time: int | None = None) -> Projection:
     false, detections, missed, minutes, ratio, precision = readings
     days = settings.period_days
     rows = (
@@ -112,4 +126,4 @@ def _project(settings: Settings, *readings: Reading) -> Projection:
         ),
         Figure("precision", "Precision", precision, percent, listing="All alerts"),
     )
-    return Projection(Figures(rows), settings.false_alarm_limit)
+    return Projection(Figures(rows, reviewed_time), settings.false_alarm_limit)

@@ -93,7 +93,7 @@ class CompareTab(Tab[Compared]):
         show_cells(self.groups, [*pair.caught, *pair.false_alarms] if pair else [], group_cells)
         self.groups.fit_height()
         self.groups.setVisible(bool(pair))
-        self.difference.setText("\n".join([*(pair.sentences() if pair else []), *cautions]) or _ALONE)
+        self.difference.setText("\n\n".join([*(pair.sentences() if pair else []), *cautions]) or _ALONE)
 
     def _open(self, rows: Selection) -> None:
         if (pair := self._pair) and rows is pair.false_alarms[1]:

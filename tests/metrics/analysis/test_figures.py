@@ -125,12 +125,15 @@ def test_misses_in_a_sample_are_projected_with_an_interval():
 
 
 def test_the_limit_decides_between_a_live_alarm_and_search():
-    def use(limit):
+    def use(limit, seconds=86_400):
         settings = Settings(false_alarm_limit=limit)
-        measured = figures(events=at(*range(0, 500, 50)), alerts=at(*range(0, 1000, 50)))
+        measured = figures(
+            events=at(*range(0, 500, 50)), alerts=at(*range(0, 1000, 50)), reviewed=[("gate", "", 0, seconds)]
+        )
         return from_measured(measured, 10, settings).use
 
     assert [use(0.1), use(1.1), use(5)] == ["search only", "undecided", "live alarm"]
+    assert [use(0.1, 1000), use(5, 1000)] == ["search only", "undecided"]
     with pytest.raises(Refusal, match="Recall cannot be 90"):
         from_rates(1, 1, 90, 1, Settings())
 

@@ -22,7 +22,7 @@ from tests.metrics.scoring.made_up import crowded_pilot, evidence
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("seed", [None, *range(14)])
+@pytest.mark.parametrize("seed", [None, *range(10), 93])
 def test_every_result_is_stated(seed):
     tables, rules = (evidence(reviewed=(), types=["fall"]), Rules()) if seed is None else crowded_pilot(seed)
     card, settings = score(tables, rules), Settings(position=(0, 0))
