@@ -1,0 +1,1 @@
+"""The dialogs that take labels into and out of a study."""
