@@ -11,6 +11,7 @@ from labelling.clocks import from_seconds
 from labelling.documents import Document, Name
 from labelling.errors import Refusal
 from labelling.names import listed, name_key
+from labelling.scan.previews import PREVIEW_GAP
 from labelling.study import Edit, Study
 
 TOP_CREDITED_SPEED = 30
@@ -59,6 +60,11 @@ class EventType(Document):
     def longest_gap(self) -> int:
         """How far apart the pictures on screen may be for the shortest event to be in two of them."""
         return from_seconds(self.shortest / 2)
+
+    @property
+    def counts_in_trails(self) -> bool:
+        """Trails are made of previews, between whose pictures a very short event could fall."""
+        return self.trails and self.longest_gap >= PREVIEW_GAP
 
     def rules_in_words(self) -> list[tuple[str, str]]:
         """A caption and its text, for each part below the definition that has been written."""

@@ -1,6 +1,8 @@
 """The panels on either side of the picture."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
+from operator import attrgetter
 from zoneinfo import ZoneInfo
 
 import qtawesome
@@ -15,6 +17,9 @@ from labelling.clocks import show_duration, show_time
 from labelling.reviews.labels import Label
 from labelling.reviews.tasks import Task
 from labelling.standard import EventType
+
+_MOST_ROWS, _ROWS_STEP = 90, 30
+"""A busy day has thousands of labels. The list holds those around the selected one."""
 
 
 def _quiet_list(name: str) -> QListWidget:
@@ -99,7 +104,7 @@ class LabelsPanel(QFrame):
         layout.addWidget(self._labels, 2)
         self.setLayout(layout)
 
-    def show_marking(self, marking: Marking) -> None:
+    def show_marking(self, marking: Marking, time: int) -> None:
         review = marking.review
         self._shown_types = review.standard.types
         colours = {each.name: type_colour(position) for position, each in enumerate(self._shown_types)}
@@ -115,16 +120,21 @@ class LabelsPanel(QFrame):
             empty_out(self._rules)
             self._rules.addLayout(type_rules(marking.in_hand))
 
-        labels = review.labels_in_task()
-        if labels is not self._shown_labels:
-            self._show_labels(labels, colours)
-        self._heading.setText(f"MY LABELS · {len(labels):,}" if labels else "NO LABELS YET")
+        every = review.labels_in_task()
+        here = bisect_left(
+            every, marking.selected.start if marking.selected else time, key=attrgetter("start")
+        )
+        first = max(min((here // _ROWS_STEP - 1) * _ROWS_STEP, len(every) - _MOST_ROWS), 0)
+        labels = every[first : first + _MOST_ROWS]
+        self._show_labels(labels, colours)
+        count = f"{len(labels)} OF {len(every):,}" if len(labels) < len(every) else len(every)
+        self._heading.setText(f"MY LABELS · {count}" if labels else "NO LABELS YET")
         selected = marking.selected
         chosen = (place for place, label in enumerate(labels) if label is selected)
         self._labels.setCurrentRow(next(chosen, -1))
 
     def _show_labels(self, labels: list[Label], colours: dict[str, str]) -> None:
-        """Only the rows that differ are made again, as a busy day has thousands."""
+        """Only the rows that differ are made again."""
         before, self._shown_labels = self._shown_labels, labels
         head = _alike(before, labels)
         tail = _alike(before[head:][::-1], labels[head:][::-1])

@@ -20,6 +20,8 @@ from labelling.scan.trails import FOLDING_PROCESSES, Deck
 from labelling.scan.workers import Workers
 
 _SHORTEST_LOOK_SECONDS = 0.5
+_KEY_REST_SECONDS = 0.15
+"""X11 repeats a held key as a release and a press, and Qt does not always see through that."""
 _RUN_UP = SECOND
 _LEAVE_FOR = ("help", "sign_off", "reopen", "previous_task", "next_task", "first_unwatched")
 _STAY_FOR = ("timeline_in", "timeline_out")
@@ -43,6 +45,7 @@ class Sweep(QObject):
         self._workers = Workers(FOLDING_PROCESSES, low_priority=False)
         self._deck = Deck(self._workers)
         self._used = False
+        self._key_touched = 0.0
         self.sheet.clicked.connect(self._play)
         scanning.surveyed.connect(self._deal)
 
@@ -107,13 +110,16 @@ class Sweep(QObject):
 
     def _what_it_earns(self) -> str:
         types = self._review.standard.types
-        allowed = [each.name for each in types if each.trails]
+        allowed = [each.name for each in types if each.counts_in_trails]
         if len(allowed) == len(types):
             return "A cleared sheet counts as watched."
         if allowed:
-            rest = listed((each.name for each in types if not each.trails), 3)
+            rest = listed((each.name for each in types if not each.counts_in_trails), 3)
             return f"A cleared sheet counts for {listed(allowed, 3)}. Play the footage for {rest}."
         return "A guide only: this standard does not let trails count as watched."
+
+    def note_key(self) -> None:
+        self._key_touched = time.monotonic()
 
     def tick(self) -> None:
         if self.active and not self.sheet.trails:
@@ -157,9 +163,11 @@ class Sweep(QObject):
 
     def _clear(self) -> None:
         sheet, review = self.sheet, self._review
-        if sheet.seen_since is None or not sheet.in_sight():
+        now, touched = time.monotonic(), self._key_touched
+        self.note_key()
+        if now - touched < _KEY_REST_SECONDS or sheet.seen_since is None or not sheet.in_sight():
             return
-        if time.monotonic() - sheet.seen_since < _SHORTEST_LOOK_SECONDS:
+        if now - sheet.seen_since < _SHORTEST_LOOK_SECONDS:
             raise Refusal("That was too quick to have looked. This sheet has not been cleared.")
         for trail in sheet.trails:
             if not trail.crowded:

@@ -118,6 +118,9 @@ class ReviewWindow(QMainWindow):
         if event.key() == Qt.Key.Key_Escape:
             self.sweep.leave()
 
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        self.sweep.note_key()
+
     def _open(self, position: int) -> None:
         self._position, task = position, self._tasks[position]
         review = Review(self.study, task, self._shelves)
@@ -178,7 +181,7 @@ class ReviewWindow(QMainWindow):
 
     def _show_marking(self) -> None:
         selected = self.marking.selected
-        self._labels.show_marking(self.marking)
+        self._labels.show_marking(self.marking, self.player.time)
         self.timeline.update_lane(lanes.LABELS, lanes.labels_lane(self.review, self.player.time))
         self.timeline.select(selected.id if selected else None)
         nearby = [(self.review.reel, place) for place in self.marking.likely_next_places()]

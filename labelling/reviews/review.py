@@ -82,7 +82,7 @@ class Review:
 
     def to_sweep(self) -> Spans:
         """What trail sheets could still clear. If no type allows them, they guide through the rest."""
-        allowed = [each for each in self.standard.types if each.trails] or self.standard.types
+        allowed = [each for each in self.standard.types if each.counts_in_trails] or self.standard.types
         return self.to_watch() - self.watched.for_all(allowed) - self.unviewable() - self.recheck.chosen
 
     def to_recheck(self) -> Spans:

@@ -53,10 +53,6 @@ def earns_credit(stretch: Stretch, event_type: EventType) -> bool:
     )
 
 
-def trail_earns_credit(gap: int, event_type: EventType) -> bool:
-    return event_type.trails and gap <= event_type.longest_gap
-
-
 class Watched:
     def __init__(self, study: Study, review: str, reel: Reel, standard: Standard, recheck: Recheck) -> None:
         self._study, self._review, self._reel, self._standard = study, review, reel, standard
@@ -82,7 +78,7 @@ class Watched:
 
     def credit_trail(self, start: int, end: int, gap: int) -> None:
         for event_type in self._standard.types:
-            if trail_earns_credit(gap, event_type):
+            if event_type.counts_in_trails and gap <= event_type.longest_gap:
                 self._enter(event_type.name, Way(Means.TRAILS, 0), start, end)
 
     def note_damage(self, start: int, end: int) -> None:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from labelling.footage.catalogue import all_recordings
+from labelling.footage.catalogue import all_recordings, recording_from
 from labelling.footage.reel import Recording, Reel
 from labelling.reviews.tasks import Task, list_tasks
 from labelling.scan.previews import piece_numbers
@@ -46,5 +46,5 @@ def reels_within(study: Study, start: int, end: int, camera: int | None = None) 
         end,
         start,
     ):
-        recordings[row.pop("camera")].append(Recording(**row | {"path": study.path.parent / row["path"]}))
+        recordings[row["camera"]].append(recording_from(study, row))
     return {key: Reel(each) for key, each in recordings.items()}

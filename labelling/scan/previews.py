@@ -21,7 +21,7 @@ PREVIEW_GAP = SECOND // 2
 PREVIEW_SIZE = 640
 """The longer side, in pixels. Smaller footage keeps its size."""
 
-_VERSION = 1
+_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -91,14 +91,19 @@ def piece_path(recording: Recording, number: int) -> Path:
 
 def scan_folder(recording: Recording) -> Path:
     """Named for the file's content, so it is the same in every study and on every computer."""
+    if (carried := recording.path.with_suffix(".previews")).is_dir():  # As in a pack.
+        return carried
     return cache_folder() / "scans" / f"{recording.fingerprint}-{recording.fps}-{_VERSION}"
 
 
 def store(recording: Recording, files: Mapping[str, bytes]) -> None:
-    """Put scanned files in the cache, each whole or not at all, and every video before its table."""
+    """Put scanned files in the cache, each whole or not at all, and every video before its table.
+
+    To move a scan between computers, read the files of `scan_folder` on one and store them on the other.
+    """
     folder = scan_folder(recording)
     folder.mkdir(parents=True, exist_ok=True)
     for name in sorted(files):
         draft = folder / f"{os.getpid()}-{threading.get_ident()}.draft"
         draft.write_bytes(files[name])
-        draft.replace(folder / name)
+        draft.replace(folder / Path(name).name)

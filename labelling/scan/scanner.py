@@ -30,7 +30,12 @@ _LOOK_AHEAD = 32
 """Frames: more than a decoder ever holds back."""
 _BOX = PREVIEW_SIZE, PREVIEW_SIZE
 _TICK = Fraction(1, SECOND)
-_ENCODING = {"preset": "superfast", "crf": "25", "x264-params": "keyint=8:scenecut=0:bframes=0:threads=1"}
+_ENCODING = {
+    "preset": "superfast",
+    "tune": "fastdecode",
+    "crf": "26",
+    "x264-params": "keyint=4:scenecut=0:bframes=0:threads=1",
+}
 
 
 def scan_recording(recording: Recording) -> None:
@@ -54,7 +59,7 @@ def scan_piece(recording: Recording, number: int) -> dict[str, bytes]:
     while known != (known := int(index.damaged[frames.start : frames.stop].sum())):
         shown, measured = _spaced(index, frames, PREVIEW_GAP), _spaced(index, frames, ACTIVITY_GAP)
         meter = Meter(start, end)
-        with closing(_Writer()) as writer, closing(Reader(recording.path, index)) as reader:
+        with closing(PreviewWriter()) as writer, closing(Reader(recording.path, index)) as reader:
             for frame, picture in pictures_of(reader, index, sorted(shown | measured), _BOX):
                 if picture and frame in shown:
                     writer.add(picture, int(index.times[frame]))
@@ -101,7 +106,7 @@ def pictures_of(
         yield frame, ready.pop(frame, None)
 
 
-class _Writer:
+class PreviewWriter:
     """The preview's MP4, in memory."""
 
     def __init__(self) -> None:
