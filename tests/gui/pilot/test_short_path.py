@@ -90,7 +90,7 @@ def test_name_a_type_mark_events_map_alerts_and_watch_the_miss(qtbot, window, pa
     alerts = page("Alerts")
     drop(window, tmp_path / "vendor.csv")
     form = visible(qtbot, window, AlertsForm)
-    sees(qtbot, form, "2 rows read")
+    sees(qtbot, form, "3 rows read: 2 alerts")
     assert not form.confirm.isEnabled()
     form.preview.accept_rejects.click()
     click(qtbot, form, "Import")
