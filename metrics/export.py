@@ -1,17 +1,12 @@
-"""Tables on their way out, to a script or a spreadsheet."""
+"""Alerts as a command lists them."""
 
-import re
-from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
 
 import numpy as np
 import pandas as pd
 
-from labelling.clocks import SECOND, WALL_CLOCK_FROM, json_time
-
-_STARTS_A_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r']")
+from labelling.clocks import json_time
 
 
 def alert_records(alerts: pd.DataFrame, zone: ZoneInfo) -> list[dict[str, Any]]:
@@ -26,33 +21,3 @@ def alert_records(alerts: pd.DataFrame, zone: ZoneInfo) -> list[dict[str, Any]]:
         }
         for camera, type_name, start, end, score in zip(*columns, strict=True)
     ]
-
-
-def written_times(times: "pd.Series[int]", zone: ZoneInfo) -> np.ndarray:
-    """ISO 8601 with an offset, or seconds into a clip, exact to the microsecond."""
-    values = times.to_numpy(np.int64)
-    local = pd.to_datetime(values, unit="us", utc=True).tz_convert(zone).tz_localize(None).to_numpy("M8[us]")
-    offsets, which = np.unique((local.view(np.int64) - values) // (60 * SECOND), return_inverse=True)
-    suffixes = np.array(
-        [f"{'-' if each < 0 else '+'}{abs(each) // 60:02}:{abs(each) % 60:02}" for each in offsets], str
-    )
-    unit = "ms" if not (values % 1000).any() else "us"
-    written = np.strings.add(np.datetime_as_string(local, unit=unit), suffixes[which]).astype(object)  # type: ignore[call-overload]
-    in_clip = values < WALL_CLOCK_FROM
-    written[in_clip] = values[in_clip] / SECOND
-    return np.asarray(written)
-
-
-def write_csv(
-    table: pd.DataFrame, path: Path, zone: ZoneInfo, times: Sequence[str] = ("start", "end")
-) -> None:
-    """With the byte-order mark that Excel needs, and an apostrophe before any text that it would run."""
-    safe = table.assign(**{name: written_times(table[name], zone) for name in times})
-    for name in table.select_dtypes(exclude=["number", "bool"]):
-        distinct = table[name].astype("category")
-        safe[name] = distinct.cat.rename_categories(_as_text(distinct.cat.categories))
-    safe.to_csv(path, index=False, header=_as_text(safe.columns), encoding="utf-8-sig", lineterminator="\n")
-
-
-def _as_text(values: pd.Index) -> list[str]:
-    return [f"'{value}" if _STARTS_A_FORMULA.match(value) else value for value in map(str, values)]

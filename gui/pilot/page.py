@@ -17,6 +17,18 @@ from labelling.study import Study
 Data = TypeVar("Data")
 Result = TypeVar("Result")
 
+PAGES = {
+    "Footage": ("mdi6.filmstrip", "gui.pilot.footage.page:FootagePage"),
+    "Standard": ("mdi6.book-open-outline", "gui.pilot.standard.page:StandardPage"),
+    "Plan": ("mdi6.clipboard-check-outline", "gui.pilot.plan.page:PlanPage"),
+    "Review": ("mdi6.eye-outline", "gui.pilot.tasks.page:TasksPage"),
+    "Alerts": ("mdi6.bell-outline", "gui.pilot.alerts.page:AlertsPage"),
+    "Results": ("mdi6.chart-box-outline", "gui.pilot.results.page:ResultsPage"),
+    "Measures": ("mdi6.counter", "gui.pilot.measures.page:MeasuresPage"),
+    "Report": ("mdi6.file-document-outline", "gui.pilot.report:ReportPage"),
+}
+"""Each page's icon and class, in the order of the work."""
+
 
 class Pilot(QObject):
     """The open study, and the pages' way to reach the window and each other."""
@@ -56,7 +68,6 @@ class Page(QWidget, Generic[Data]):
     """It loads its data off the UI thread, whenever it is in view and the study has changed."""
 
     title: str
-    icon: str
 
     def __init__(self, pilot: Pilot) -> None:
         super().__init__()
@@ -100,7 +111,7 @@ class Page(QWidget, Generic[Data]):
         """Say what to do next, in place of the page's body."""
         empty_out(self._empty)
         picture = text()
-        picture.setPixmap(qtawesome.icon(self.icon, color=self.pilot.theme.muted).pixmap(44))
+        picture.setPixmap(qtawesome.icon(PAGES[self.title][0], color=self.pilot.theme.muted).pixmap(44))
         paragraph = text(advice, "muted", wrap=True)
         paragraph.setFixedWidth(480)
         paragraph.setMinimumHeight(paragraph.heightForWidth(480))
@@ -112,12 +123,12 @@ class Page(QWidget, Generic[Data]):
         self._faces.setCurrentIndex(0)
 
     def refresh(self, *, force: bool = False) -> None:
-        if force or (self.isVisible() and self.pilot.study.last_entry() != self._loaded_at):
+        if force or (self.isVisible() and self.pilot.study.last_change() != self._loaded_at):
             self.show_later(self.load)
 
     def show_later(self, load: Callable[[Study], Data]) -> None:
         """Show what `load` gives, in place of anything that is still loading."""
-        self._loaded_at = self.pilot.study.last_entry()
+        self._loaded_at = self.pilot.study.last_change()
         if self._job:
             self._job.abandon()
 

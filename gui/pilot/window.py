@@ -1,8 +1,9 @@
 """The pilot manager's window: the pages down the side, in the order of the work."""
 
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Any
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any
 
 import qtawesome
 from PySide6.QtCore import QEvent, QSize, QTimer
@@ -10,16 +11,8 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMainWindow, QStackedWidget
 
 from gui import settings
-from gui.pilot.alerts.page import AlertsPage
-from gui.pilot.footage.page import FootagePage
-from gui.pilot.measures.page import MeasuresPage
-from gui.pilot.page import Page, Pilot
-from gui.pilot.report import ReportPage
-from gui.pilot.results.page import ResultsPage
-from gui.pilot.standard.page import StandardPage
-from gui.pilot.tasks.page import TasksPage
+from gui.pilot.page import PAGES, Page, Pilot
 from gui.pilot.welcome import NewStudyForm, Welcome, choose_study, make_demo
-from gui.review.window import ReviewWindow
 from gui.theme import apply_theme, desktop_theme
 from gui.widgets import ask, column, frame, named, row, tell, text
 from gui.work import finish_jobs
@@ -30,15 +23,8 @@ from metrics.alerts.suffixes import ALERT_SUFFIXES
 from metrics.schema import open_as_manager
 from metrics.systems import list_systems
 
-_PAGES: tuple[Callable[[Pilot], Page[Any]], ...] = (
-    FootagePage,
-    StandardPage,
-    TasksPage,
-    AlertsPage,
-    ResultsPage,
-    MeasuresPage,
-    ReportPage,
-)
+if TYPE_CHECKING:
+    from gui.review.window import ReviewWindow
 
 
 class PilotWindow(QMainWindow):
@@ -50,6 +36,7 @@ class PilotWindow(QMainWindow):
         settings.restore_geometry(self, "pilot")
         self.pilot: Pilot | None = None
         self.pages: dict[str, Any] = {}
+        """Those that have been visited. A page is made, and its libraries loaded, only then."""
         self.review_window: ReviewWindow | None = None
         menu = self.menuBar().addMenu("&Study")
         menu.addAction(
@@ -85,20 +72,17 @@ class PilotWindow(QMainWindow):
         self.pilot = Pilot(study, self, self._theme)
         self.pilot.page_wanted.connect(self.go_to)
         self.pilot.review_wanted.connect(self._review)
-        self.pages = {page.title: page for page in (make(self.pilot) for make in _PAGES)}
-
-        self._navigation, stack = named(QListWidget(), "Pages"), QStackedWidget()
+        self._navigation, self._stack = named(QListWidget(), "Pages"), QStackedWidget()
         self._navigation.setIconSize(QSize(20, 20))
         self._navigation.setSpacing(1)
         self._navigation.setProperty("role", "plain")
-        for number, page in enumerate(self.pages.values(), 1):
-            icon = qtawesome.icon(page.icon, color=self._theme.muted, color_selected=self._theme.accent)
-            QListWidgetItem(icon, f" {page.title}", self._navigation).setToolTip(f"Ctrl+{number}")
-            QShortcut(QKeySequence(f"Ctrl+{number}"), stack).activated.connect(
-                lambda title=page.title: self.go_to(title)
+        for number, (title, (icon, _)) in enumerate(PAGES.items(), 1):
+            picture = qtawesome.icon(icon, color=self._theme.muted, color_selected=self._theme.accent)
+            QListWidgetItem(picture, f" {title}", self._navigation).setToolTip(f"Ctrl+{number}")
+            QShortcut(QKeySequence(f"Ctrl+{number}"), self._stack).activated.connect(
+                partial(self.go_to, title)
             )
-            stack.addWidget(page)
-        self._navigation.currentRowChanged.connect(stack.setCurrentIndex)
+        self._navigation.currentRowChanged.connect(self._show_page)
         about = column(
             text(study.name, "heading", wrap=True), text(study.zone.key, "muted"), spacing=2, margin=8
         )
@@ -107,13 +91,23 @@ class PilotWindow(QMainWindow):
         side = frame(column(about, self._navigation, margin=10), "side")
         side.setFixedWidth(168)
         self.go_to("Results" if list_systems(study) else "Footage")
-        self.setCentralWidget(frame(row(side, stack, spacing=0)))
+        self.setCentralWidget(frame(row(side, self._stack, spacing=0)))
         self._navigation.setFocus()
 
     def go_to(self, title: str) -> None:
-        self._navigation.setCurrentRow(list(self.pages).index(title))
+        self._navigation.setCurrentRow(list(PAGES).index(title))
+
+    def _show_page(self, position: int) -> None:
+        title = list(PAGES)[position]
+        if title not in self.pages:
+            page: Page[Any] = resolve_name(PAGES[title][1])(self.pilot)
+            self.pages[title] = page
+            self._stack.addWidget(page)
+        self._stack.setCurrentWidget(self.pages[title])
 
     def _review(self, task_id: int | None) -> None:
+        from gui.review.window import ReviewWindow
+
         if self.pilot is None:
             return
         if not current_standard(self.pilot.study).types:
@@ -162,13 +156,16 @@ class PilotWindow(QMainWindow):
             NewStudyForm(self, carry_on).open()
         elif suffix == ".toml":
             self._hand_to("Standard", first)
+        elif suffix in (".boris", ".eaf"):
+            from gui.pilot.exchange.import_form import LabelsForm
+
+            self.go_to("Review")
+            LabelsForm(self.pilot, *paths).open()
         elif all(path.suffix.lower() in ALERT_SUFFIXES for path in paths):
             if len(paths) > 1:
                 tell(self, "Drop one table at a time, so that each gets its own preview.")
-            elif self.pages["Alerts"].isVisible():
-                self._hand_to("Alerts", first)
-            elif self.pages["Measures"].isVisible():
-                self._hand_to("Measures", first)
+            elif (current := list(PAGES)[self._navigation.currentRow()]) in ("Alerts", "Measures"):
+                self._hand_to(current, first)
             else:
                 answers = {
                     "Alerts": lambda: self._hand_to("Alerts", first),

@@ -127,8 +127,11 @@ class Study:
             edit.write_log(by or self.person, action, detail | ({"entered_by": self.person} if by else {}))
 
     def last_entry(self) -> int:
-        """The number of the latest edit by anyone, which tells a view whether it is out of date."""
         return int(self.rows("SELECT max(id) AS entry FROM log")[0]["entry"])
+
+    def last_change(self) -> int:
+        """The latest entry that is more than a look, which tells a view whether it is out of date."""
+        return int(self.rows("SELECT id FROM log WHERE action != 'look' ORDER BY id DESC LIMIT 1")[0]["id"])
 
     def close(self) -> None:
         self.db.close()

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from labelling.errors import Refusal
+from labelling.exchange.csv_files import write_csv
 from labelling.study import Study
 from metrics.evaluation import Evaluation
-from metrics.export import write_csv
 from metrics.report.html import SIGNATURE, render_html
 from metrics.report.model import build_report
 from metrics.report.rows import alert_rows, event_rows, reviewed_rows

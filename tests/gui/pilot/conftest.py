@@ -1,5 +1,6 @@
 import pytest
 
+from gui.pilot.page import PAGES
 from gui.pilot.window import PilotWindow
 from tests.gui.driving import PATIENCE, bring_up, press
 
@@ -17,7 +18,7 @@ def page(qtbot, window):
 
     def page(title):
         bring_up(qtbot, window)
-        press(window, f"Ctrl+{list(window.pages).index(title) + 1}")
+        press(window, f"Ctrl+{list(PAGES).index(title) + 1}")
         qtbot.waitUntil(
             lambda: window.pages[title].isVisible() and not window.pages[title].busy, timeout=PATIENCE
         )
