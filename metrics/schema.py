@@ -4,6 +4,8 @@ from pathlib import Path
 
 from sqlite_utils import Database, Migrations
 
+from labelling.errors import Refusal
+from labelling.packs.opening import is_pack
 from labelling.study import Study, history_table
 from metrics.clocks import tables as clock_tables
 from metrics.plan.tables import create_tables
@@ -12,6 +14,8 @@ MIGRATIONS = Migrations("metrics")
 
 
 def open_as_manager(path: Path, person: str | None = None) -> Study:
+    if is_pack(path):
+        raise Refusal(f"{path} is a pack, not a study. Open it to review it, or merge it into its study.")
     return Study(path, person, [MIGRATIONS])
 
 

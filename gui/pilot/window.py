@@ -1,5 +1,6 @@
 """The pilot manager's window: the pages down the side, in the order of the work."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
@@ -17,6 +18,7 @@ from gui.theme import apply_theme, desktop_theme
 from gui.widgets import ask, column, frame, named, row, tell, text
 from gui.work import finish_jobs
 from labelling.errors import Refusal
+from labelling.packs.opening import is_pack, is_pack_of, open_pack
 from labelling.standard import current_standard
 from labelling.study import SUFFIX, Study
 from metrics.alerts.suffixes import ALERT_SUFFIXES
@@ -50,6 +52,9 @@ class PilotWindow(QMainWindow):
         self._show_study(study) if study else self._show_welcome()
 
     def open_study(self, path: Path) -> None:
+        if is_pack(path):
+            self._take_packs([path])
+            return
         try:
             study = open_as_manager(path)
         except Refusal as refusal:
@@ -116,17 +121,21 @@ class PilotWindow(QMainWindow):
                 "First say what to look for. Then start reviewing from the Review page."
             )
             return
+        self._show_review(partial(ReviewWindow, self.pilot.study.path, self.pilot.study.person, task_id))
+
+    def _show_review(self, make: Callable[[], "ReviewWindow"]) -> None:
         if self.review_window:
             self.review_window.close()
-        self.review_window = ReviewWindow(self.pilot.study.path, self.pilot.study.person, task_id)
+        self.review_window = make()
         self.review_window.closed.connect(self._review_closed)
         self.review_window.show()
         self.review_window.activateWindow()
 
     def _review_closed(self) -> None:
-        if self.review_window and self.pilot:
+        if self.review_window:
             self.review_window.deleteLater()
             self.review_window = None
+        if self.pilot:
             self.pilot.edited.emit()
 
     def changeEvent(self, event: QEvent) -> None:
@@ -145,7 +154,9 @@ class PilotWindow(QMainWindow):
 
     def _take(self, paths: list[Path]) -> None:
         first, suffix = paths[0], paths[0].suffix.lower()
-        if suffix == SUFFIX:
+        if all(map(is_pack, paths)):
+            self._take_packs(paths)
+        elif suffix == SUFFIX:
             self.open_study(first)
         elif self.pilot is None:
 
@@ -179,6 +190,16 @@ class PilotWindow(QMainWindow):
                 )
         else:
             self._hand_to("Footage", paths)
+
+    def _take_packs(self, paths: list[Path]) -> None:
+        """Returned work of the open study is merged. Any other pack is for reviewing."""
+        from gui.pack_window import PackWindow
+
+        if self.pilot and any(is_pack_of(self.pilot.study, path) for path in paths):
+            self.go_to("Review")
+            self.pages["Review"].take_packs(paths)
+        else:
+            self._show_review(lambda: PackWindow(open_pack(paths[0])))
 
     def _hand_to(self, title: str, dropped: Path | list[Path]) -> None:
         self.go_to(title)

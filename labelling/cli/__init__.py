@@ -2,6 +2,7 @@
 
 from labelling.cli.footage import footage, new
 from labelling.cli.labels import labels, standard, tasks
+from labelling.cli.packs import pack
 from labelling.cli.video import clip, scan, still
 
-COMMANDS = [new, footage, scan, still, clip, standard, tasks, labels]
+COMMANDS = [new, footage, scan, still, clip, standard, tasks, labels, pack]

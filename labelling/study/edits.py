@@ -91,7 +91,7 @@ class Edit:
     def write_log(self, person: str, action: str, detail: Mapping[str, object]) -> None:
         records = {name: records_digest(self._db, name, self.entry) for name in sorted(self._touched)}
         entry = [self.entry, clocks.now(), person, action, json.dumps(detail), json.dumps(records)]
-        chained = _digest([self._previous_hash, *entry])
+        chained = digest_of([self._previous_hash, *entry])
         self._db.execute("INSERT INTO log VALUES (?, ?, ?, ?, ?, ?, ?)", [*entry, chained])
 
 
@@ -104,9 +104,9 @@ def records_digest(db: Database, name: str, entry: int) -> str:
         {key: value for key, value in row.items() if value is not None and key != "superseded"}
         for row in added
     ]
-    return _digest([versions, superseded.fetchall()])
+    return digest_of([versions, superseded.fetchall()])
 
 
-def _digest(value: object) -> str:
+def digest_of(value: object) -> str:
     text = json.dumps(value, sort_keys=True, default=lambda blob: hashlib.sha256(blob).hexdigest())
     return hashlib.sha256(text.encode("ascii")).hexdigest()

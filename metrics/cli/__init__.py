@@ -2,6 +2,7 @@
 
 from metrics.cli import analysis, measures
 from metrics.cli.alerts import alerts
+from metrics.cli.clocks import clocks
 from metrics.cli.results import report, rules, score
 
-COMMANDS = [alerts, rules, score, report, *analysis.COMMANDS, *measures.COMMANDS]
+COMMANDS = [alerts, clocks, rules, score, report, *analysis.COMMANDS, *measures.COMMANDS]
