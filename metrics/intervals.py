@@ -10,7 +10,7 @@ Conventions
 - scipy is imported at first use, as the window imports this module when it starts.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -21,7 +21,7 @@ FEWEST_DAYS = 7
 
 _LOW, _HIGH = 0.025, 0.975
 _NOT_MEASURABLE = "not measurable"
-_WEIGHTED = ", weighted by the chance of selection"
+WEIGHTED = ", weighted by the chance of selection"
 
 
 @dataclass(frozen=True)
@@ -33,9 +33,13 @@ class Estimate:
     low: float | None
     high: float | None
     method: str
+    weighted: float | None = None
+    """Under unequal sampling, the ratio itself. The counts above are then those that were seen."""
 
     @property
     def value(self) -> float | None:
+        if self.weighted is not None:
+            return self.weighted
         return self.numerator / self.denominator if self.denominator else None
 
     @property
@@ -67,7 +71,7 @@ def proportion(successes: ArrayLike, trials: ArrayLike, heaviest: float = 1.0) -
     hits, misses = effective * share, effective * (1 - share)
     low = special.betaincinv(hits, misses + 1, _LOW) if count else 0
     high = special.betaincinv(hits + 1, misses, _HIGH) if count < total else 1
-    return Estimate(count, total, float(low), float(high), method + _WEIGHTED * (heaviest != 1))
+    return Estimate(count, total, float(low), float(high), method + WEIGHTED * (heaviest != 1))
 
 
 def rate(
@@ -85,27 +89,43 @@ def rate(
         method = f"Poisson, allowing for variation between {days:,} days (quasi-Poisson)"
     squares = count if squares is None else squares
     dispersion = _dispersion(daily_counts, daily_exposures, squares)
-    method += _WEIGHTED * (heaviest != 1)
+    method += WEIGHTED * (heaviest != 1)
     return _gamma(count, float(daily_exposures.sum()), squares * dispersion, heaviest * dispersion, method)
 
 
-def rate_of_bursts(amounts: ArrayLike, exposures: ArrayLike, bursts: ArrayLike) -> Estimate:
-    """For what comes in lumps, such as one event's alerts: each is one count, weighted by its size."""
-    sizes = np.asarray(bursts, dtype=float)
-    estimate = rate(amounts, exposures, float(np.square(sizes).sum()), float(sizes.max(initial=1)))
-    return replace(estimate, method=estimate.method.replace(_WEIGHTED, ", in bursts (Fay–Feuer)"))
-
-
-def rate_elsewhere(by_camera: tuple[ArrayLike, ArrayLike], by_day: tuple[ArrayLike, ArrayLike]) -> Estimate:
-    """The rate to expect of other such cameras, from (counts, exposures) totalled each way."""
+def rate_elsewhere(
+    by_camera: tuple[ArrayLike, ArrayLike],
+    by_day: tuple[ArrayLike, ArrayLike],
+    squares: float,
+    heaviest: float,
+) -> Estimate:
+    """As `rate`, for other such cameras, from (counts, exposures) totalled each way."""
     (counts, exposures), (daily_counts, daily_exposures) = np.atleast_1d(*by_camera), np.atleast_1d(*by_day)
     count, cameras = counts.sum().item(), int(np.count_nonzero(exposures))
     if cameras < FEWEST_DAYS:
         return Estimate(count, float(exposures.sum()), None, None, "no interval from under seven cameras")
     # Weather is shared by all cameras, so their differences do not show it, and the two spreads add.
-    dispersion = _dispersion(counts, exposures, count) + _dispersion(daily_counts, daily_exposures, count) - 1
+    spread = _dispersion(counts, exposures, squares) + _dispersion(daily_counts, daily_exposures, squares) - 1
     method = f"Poisson, allowing for variation between {cameras:,} cameras and between days"
-    return _gamma(count, float(exposures.sum()), count * dispersion, dispersion, method)
+    method += WEIGHTED * (heaviest != 1)
+    return _gamma(count, float(exposures.sum()), squares * spread, heaviest * spread, method)
+
+
+def ratio_of_totals(first: ArrayLike, second: ArrayLike, day: ArrayLike) -> Estimate:
+    """Two systems' weighted detections of the same events, each on its `day`. The interval is on the log."""
+    from scipy import special
+
+    a, b = np.asarray(first, dtype=float), np.asarray(second, dtype=float)
+    if not (a.sum() and b.sum()):
+        return Estimate(float(a.sum()), 0, None, None, _NOT_MEASURABLE)
+    residuals = a / a.sum() - b / b.sum()
+    daily = np.bincount(np.unique(day, return_inverse=True)[1], residuals)
+    variance = max(np.square(residuals).sum(), _sandwich(daily, len(daily)) if len(daily) > 1 else 0)
+    # Systems that have agreed so far might differ on the next event.
+    variance += max(a.max(), b.max()) ** 2 * (a.sum() ** -2 + b.sum() ** -2)
+    ratio, reach = a.sum() / b.sum(), np.exp(special.ndtri(_HIGH) * np.sqrt(variance))
+    method = f"log ratio, allowing for variation between {len(daily):,} days"
+    return Estimate(float(a.sum()), float(b.sum()), float(ratio / reach), float(ratio * reach), method)
 
 
 def _dispersion(counts: NDArray[Any], exposures: NDArray[Any], least_variance: float) -> float:

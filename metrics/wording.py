@@ -11,6 +11,9 @@ from metrics.scoring import AlertOutcome, Estimate, Tally
 SCOPE = (
     "Exploratory: this footage only. It was not sampled by a plan, so the figures say nothing of other time."
 )
+UNWEIGHTED = (
+    "These are counts of the sample, which took some time more densely than other. They are not weighted."
+)
 TRIED_THRESHOLD = "A threshold chosen from these results flatters them. Confirm it on other footage."
 NOT_MEASURABLE = "not measurable"
 ALERT_FLOW = {

@@ -107,7 +107,7 @@ def baselines(scorecard: Scorecard, type: str, settings: Settings) -> Baselines:
     return Baselines(
         tally.events,
         len(alerts),
-        tally.recall.value,
+        tally.detected / tally.events if tally.events else None,
         chance,
         shifts,
         p,

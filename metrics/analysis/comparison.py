@@ -126,8 +126,9 @@ class _Side:
         ledger, alerts = self.card.ledger(self.type, both_up), self.card.trials[self.type].alerts
         rows = alerts.row[ledger.holding(alerts.start)]
         false = rows[self.card.outcomes.of_alert[rows] == AlertOutcome.FALSE_ALARM.code]
-        units = ledger.by(np.where(ledger.day > 0, ledger.day, -1 - ledger.camera))
-        return Selection(f"False alarms of {self.name}", alerts=false), units["false_alarms"]
+        unit = np.unique(np.where(ledger.day > 0, ledger.day, -1 - ledger.camera), return_inverse=True)[1]
+        counts = np.bincount(unit, ledger.totals["false_alarms"]).astype(np.int64)
+        return Selection(f"False alarms of {self.name}", alerts=false), counts
 
 
 def _pair(first: _Side, second: _Side, level: float) -> Pair:

@@ -11,9 +11,9 @@ from labelling.names import counted
 from labelling.spans import Spans, Times
 from metrics import wording
 from metrics.analysis.settings import Settings
-from metrics.intervals import FEWEST_DAYS, Estimate, proportion, rate, rate_elsewhere, rate_of_bursts
+from metrics.intervals import FEWEST_DAYS, Estimate, proportion
 from metrics.scoring import AlertOutcome, EventOutcome, Scorecard
-from metrics.scoring.arrays import NONE, Scores
+from metrics.scoring.arrays import NONE, Indices, Scores
 from metrics.scoring.ledger import Ledger
 from metrics.wording import number, percent
 
@@ -96,20 +96,20 @@ def all_figures(scorecard: Scorecard, type: str, settings: Settings) -> Figures:
 
 def _about_events(scorecard: Scorecard, type: str, settings: Settings) -> Iterator[Figure]:
     tally, ledger = scorecard.by_type[type], scorecard.ledger(type)
-    daily, reviewed = ledger.by_day(), show_duration(tally.reviewed_time)
+    totals, reviewed = ledger.totals, show_duration(tally.reviewed_time)
 
     def per_day(counts: Times) -> Reading:
-        return Reading.of(rate(counts, daily["reviewed"] / DAY))
+        return Reading.of(ledger.rate(counts, totals["reviewed"]))
 
     for key, caption in (("recall", "Recall"), ("recall_while_up", "Recall while the system was up")):
         recall = getattr(tally, key)
         counts = f"{recall.numerator:,} of {counted(recall.denominator, 'event')}"
         yield Figure(key, caption, Reading.of(recall), percent, counts)
-    yield from _uncertain_extremes(scorecard, type)
+    yield from _uncertain_extremes(scorecard, type, ledger)
     yield Figure(
         "missed_per_camera_period",
         f"Missed events a camera in {settings.period_days:g} days",
-        per_day(daily["events"] - daily["detected"]).times(settings.period_days),
+        per_day(totals["events"] - totals["detected"]).times(settings.period_days),
         number,
         f"{tally.missed:,} in {reviewed}",
         "Missed",
@@ -118,24 +118,27 @@ def _about_events(scorecard: Scorecard, type: str, settings: Settings) -> Iterat
         ("events_per_camera_day", "Events a camera-day", "events", "All events"),
         ("detections_per_camera_day", "Detections a camera-day", "detected", "Detected"),
     ):
-        counts = f"{daily[total].sum():,} in {reviewed}"
-        yield Figure(key, caption, per_day(daily[total]), number, counts, listing)
+        counts = f"{totals[total].sum():,} in {reviewed}"
+        yield Figure(key, caption, per_day(totals[total]), number, counts, listing)
     yield _delay(scorecard, type, ledger)
 
 
-def _uncertain_extremes(scorecard: Scorecard, type: str) -> Iterator[Figure]:
+def _uncertain_extremes(scorecard: Scorecard, type: str, ledger: Ledger) -> Iterator[Figure]:
     """At worst only the uncertain events without an alert were real, and at best only those with one."""
     tally, trial, raised = scorecard.by_type[type], scorecard.trials[type], scorecard.raised(type)
     spare = raised[scorecard.outcomes.of_alert[raised.row] != AlertOutcome.DETECTION.code]
-    alerted = int(np.count_nonzero(trial.can_detect(trial.uncertain, spare).match() != NONE))
-    for side, found, added in (("worst", 0, tally.uncertain_events - alerted), ("best", alerted, alerted)):
-        detected, events = tally.detected + found, tally.events + added
+    alerted = trial.can_detect(trial.uncertain, spare).match() != NONE
+    weight = ledger.weight[ledger.piece_at(trial.uncertain.start)]
+    detected, events = (float(ledger.totals[each] @ ledger.weight) for each in ("detected", "events"))
+    for side, real in (("worst", ~alerted), ("best", alerted)):
+        total = events + float(weight[real].sum())
         yield Figure(
             f"recall_at_{side}",
             f"Recall at {side}, with uncertain events",
-            Reading(detected / events if events else None),
+            Reading((detected + float(weight[real & alerted].sum())) / total if total else None),
             percent,
-            f"{detected:,} of {events:,}, taking {added:,} of {tally.uncertain_events:,} uncertain as real",
+            f"{tally.detected + (real & alerted).sum():,} of {tally.events + real.sum():,}, "
+            f"taking {real.sum():,} of {tally.uncertain_events:,} uncertain as real",
             "Uncertain",
         )
 
@@ -147,50 +150,61 @@ def _delay(scorecard: Scorecard, type: str, ledger: Ledger) -> Figure:
     counts = counted(len(delays), "detection")
     if delays.size:
         counts += f", the slowest after {show_duration(delays.max() * SECOND)}"
-    reading = _median(delays, ledger.day[np.searchsorted(ledger.starts, found.start, "right") - 1])
+    reading = _median(delays, ledger, ledger.piece_at(found.start))
     return Figure(
         "median_delay", "Delay, median", reading, lambda s: show_duration(s * SECOND), counts, "Detected"
     )
 
 
-def _median(values: Scores, days: Times) -> Reading:
+def _median(values: Scores, ledger: Ledger, pieces: Indices) -> Reading:
     """Woodruff's interval: that of the share below the median, read off the sorted values."""
+    if not values.size:
+        return Reading(None)
+
+    def at(share: float, sign: int) -> float:
+        """Between two values, the lower; with a sign of -1, the higher, counting down from the top."""
+        return sign * float(
+            np.quantile(sign * values, share, weights=ledger.weight[pieces], method="inverted_cdf")
+        )
+
+    median, size = (at(0.5, 1) + at(0.5, -1)) / 2, len(ledger.day)
     if len(values) < _FEWEST_FOR_A_MEDIAN:
-        return Reading(float(np.median(values)) if values.size else None)
-    median, day = float(np.median(values)), np.unique(days, return_inverse=True)[1]
-    below = proportion(np.bincount(day, (1 + np.sign(median - values)) / 2), np.bincount(day))
-    reach = float(np.ptp(below.interval or [0, 1])) / 2
-    low, high = (
-        np.quantile(values, 0.5 - reach, method="lower"),
-        np.quantile(values, 0.5 + reach, method="higher"),
+        return Reading(median)
+    below = ledger.share(
+        np.bincount(pieces, (1 + np.sign(median - values)) / 2, size), np.bincount(pieces, None, size)
     )
-    return Reading(median, float(low), float(high), f"Woodruff, from {below.method}")
+    tail = max(0.5 - float(np.ptp(below.interval or [0, 1])) / 2, 0)
+    return Reading(median, at(tail, 1), at(tail, -1), f"Woodruff, from {below.method}")
 
 
 def _about_alerts(scorecard: Scorecard, type: str, settings: Settings) -> Iterator[Figure]:
     tally, ledger, raised = scorecard.by_type[type], scorecard.ledger(type), scorecard.raised(type)
-    in_alarm = alarm_time(scorecard, type)
-    ledger = ledger.adding(alerts=ledger.count(raised.start), in_alarm=ledger.time_in(in_alarm))
-    daily, cameras, up = ledger.by_day(), ledger.by(ledger.camera), show_duration(tally.up_time)
+    up_time, up, cameras = ledger.totals["up"], show_duration(tally.up_time), len(np.unique(ledger.camera))
 
     for key, caption, estimate, counts in (
         ("", "", tally.false_alarms_per_camera_day, f"{tally.false_alarms:,} in {up}"),
         (
             "_elsewhere",
             ", for other cameras",
-            rate_elsewhere(*((each["false_alarms"], each["up"] / DAY) for each in (cameras, daily))),
-            counted(len(cameras["up"]), "camera")
-            + ("; an interval takes seven" if len(cameras["up"]) < FEWEST_DAYS else ""),
+            ledger.rate_elsewhere(ledger.totals["false_alarms"], up_time),
+            counted(cameras, "camera") + ("; an interval takes seven" if cameras < FEWEST_DAYS else ""),
         ),
     ):
         key, caption = f"false_alarms_per_camera_day{key}", f"False alarms a camera-day{caption}"
         yield Figure(key, caption, Reading.of(estimate), number, counts, "False alarms")
 
     # One event's alerts come together, so they count as one burst.
-    seen = ledger.holding(raised.start)
     event = scorecard.alerts["event"].to_numpy()[raised.row]
     burst = np.where(event == NONE, len(scorecard.events) + np.arange(len(raised)), event)
-    alerts = Reading.of(rate_of_bursts(daily["alerts"], daily["up"] / DAY, np.bincount(burst[seen])))
+
+    def bursts(places: Times, sizes: Times | int) -> Scores:
+        opened_by = np.searchsorted(raised.start, places, "right") - 1
+        return np.asarray(
+            np.bincount(burst[opened_by], sizes * ledger.weight[ledger.piece_at(places)]), float
+        )
+
+    seen = raised.start[ledger.holding(raised.start)]
+    alerts = Reading.of(ledger.rate(ledger.count(seen), up_time, bursts(seen, 1)))
     counts = f"{len(seen):,} in {up}, with repeats"
     yield Figure("alerts_per_camera_day", "All alerts a camera-day", alerts, number, counts, "All alerts")
     yield Figure(
@@ -202,13 +216,13 @@ def _about_alerts(scorecard: Scorecard, type: str, settings: Settings) -> Iterat
         "All alerts",
     )
     share, counts = Reading(None), "no alert has an end"
-    if in_alarm.length:
-        opened_by = np.searchsorted(raised.start, in_alarm.starts, "right") - 1
-        lengths = np.bincount(burst[opened_by], in_alarm.ends - in_alarm.starts)
-        share = Reading.of(rate_of_bursts(daily["in_alarm"], daily["up"], lengths)).through(
-            lambda each: min(each, 1)
+    if in_alarm := alarm_time(scorecard, type):
+        lengths = bursts(in_alarm.starts, in_alarm.ends - in_alarm.starts)
+        each_day = Reading.of(ledger.rate(ledger.time_in(in_alarm), up_time, lengths))
+        share, counts = (
+            each_day.through(lambda time: min(time / DAY, 1)),
+            f"{show_duration(in_alarm.length)} of {up}",
         )
-        counts = f"{show_duration(in_alarm.length)} of {up}"
     yield Figure("time_in_alarm", "Time in alarm", share, percent, counts, "All alerts")
 
 
@@ -219,7 +233,7 @@ def alarm_time(scorecard: Scorecard, type: str) -> Spans:
 
 
 def _about_both(scorecard: Scorecard, type: str, settings: Settings) -> Iterator[Figure]:
-    tally, daily = scorecard.by_type[type], scorecard.ledger(type).by_day()
+    tally, ledger = scorecard.by_type[type], scorecard.ledger(type)
     precision = Reading.of(tally.precision)
     counts = f"{counted(tally.detected, 'detection')}, {counted(tally.false_alarms, 'false alarm')}"
     yield Figure("precision", "Precision", precision, percent, counts, "All alerts")
@@ -237,17 +251,18 @@ def _about_both(scorecard: Scorecard, type: str, settings: Settings) -> Iterator
         ("f_beta", f"F-beta, beta {settings.beta:g}", settings.beta),
     ):
         yield Figure(
-            key, caption, _f_score(daily, beta), "{:.2f}".format, f"{counts}, {tally.missed:,} missed"
+            key, caption, _f_score(ledger, beta), "{:.2f}".format, f"{counts}, {tally.missed:,} missed"
         )
 
     down = tally.reviewed_time - tally.up_time
-    availability = Reading(tally.availability)
-    if down and len(daily["up"]) >= FEWEST_DAYS:
+    day = np.unique(ledger.day, return_inverse=True)[1]
+    up, reviewed = (np.bincount(day, ledger.totals[each] * ledger.weight) for each in ("up", "reviewed"))
+    availability = Reading(float(up.sum() / reviewed.sum()) if tally.reviewed_time else None)
+    if down and len(up) >= FEWEST_DAYS:
         # An outage can take a whole day on every camera, so a day counts for no more than one trial.
-        longest = daily["reviewed"].max()
-        days = proportion(daily["up"] / longest, daily["reviewed"] / longest)
+        days = proportion(up / reviewed.max(), reviewed / reviewed.max())
         availability = Reading(
-            tally.availability, days.low, days.high, "Clopper–Pearson, with days as trials"
+            availability.value, days.low, days.high, "Clopper–Pearson, with days as trials"
         )
     counts = f"down for {show_duration(down)} of {show_duration(tally.reviewed_time)}"
     yield Figure(
@@ -255,9 +270,9 @@ def _about_both(scorecard: Scorecard, type: str, settings: Settings) -> Iterator
     )
 
 
-def _f_score(daily: dict[str, Times], beta: float) -> Reading:
+def _f_score(ledger: Ledger, beta: float) -> Reading:
     """F rises with detections / (detections + weighted errors), a proportion whose interval carries over."""
-    heavier = max(beta**2, 1)
-    errors = (beta**2 * (daily["events"] - daily["detected"]) + daily["false_alarms"]) / heavier
-    share = Reading.of(proportion(daily["detected"], daily["detected"] + errors))
+    totals, heavier = ledger.totals, max(beta**2, 1)
+    errors = (beta**2 * (totals["events"] - totals["detected"]) + totals["false_alarms"]) / heavier
+    share = Reading.of(ledger.share(totals["detected"], totals["detected"] + errors))
     return share.through(lambda each: each / (each + (1 - each) * heavier / (1 + beta**2)))

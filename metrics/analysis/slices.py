@@ -14,7 +14,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from labelling.clocks import DAY, MINUTE, WALL_CLOCK_FROM, show_duration
+from labelling.clocks import MINUTE, WALL_CLOCK_FROM, show_duration
 from labelling.errors import Refusal
 from labelling.names import counted, listed, name_key, natural_order
 from labelling.reviews.reference import ATTRIBUTE
@@ -24,7 +24,6 @@ from metrics.analysis.conditions import Condition
 from metrics.analysis.daylight import daylight
 from metrics.analysis.selection import Selection, ledger_rows
 from metrics.analysis.settings import Settings
-from metrics.intervals import proportion, rate
 from metrics.scoring import EventOutcome, Scorecard
 from metrics.scoring.arrays import spread
 from metrics.scoring.evidence import Names
@@ -162,17 +161,17 @@ class Slicer:
             if not ledger.day.size:
                 never.append(name)
                 continue
-            daily = ledger.by_day()
+            totals = ledger.totals
             rows = ledger_rows(self._scorecard, self._type, ledger, f"{by.capitalize()}: {name}")
             slices.append(
                 Slice(
                     name,
                     rows,
                     len(rows.events) / len(events) if len(events) else None,
-                    proportion(daily["detected"], daily["events"]),
-                    proportion(daily["detected"], daily["detected"] + daily["false_alarms"]),
-                    rate(daily["false_alarms"], daily["up"] / DAY),
-                    int(daily["reviewed"].sum()),
+                    ledger.share(totals["detected"], totals["events"]),
+                    ledger.share(totals["detected"], totals["detected"] + totals["false_alarms"]),
+                    ledger.rate(totals["false_alarms"], totals["up"]),
+                    int(totals["reviewed"].sum()),
                 )
             )
         return Breakdown(by, tuple(slices), tuple(never), note)
@@ -189,9 +188,8 @@ class Slicer:
         for number, name in enumerate(names.shown):
             events = self._trial.counted[names.of[by] == number]
             found = self._scorecard.outcomes.of_event[events.row] == EventOutcome.DETECTED.code
-            count = self._whole.count
-            daily = self._whole.adding(
-                events=count(events.start), detected=count(events.start[found])
-            ).by_day()
+            recall = self._whole.share(
+                self._whole.count(events.start[found]), self._whole.count(events.start)
+            )
             rows, share = Selection(f"{by.capitalize()}: {name}", events.row), len(events) / len(names.of[by])
-            yield Slice(name, rows, share, proportion(daily["detected"], daily["events"]))
+            yield Slice(name, rows, share, recall)

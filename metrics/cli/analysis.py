@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from labelling.cli.terminal import json_option, print_json, print_rows
+from labelling.cli.terminal import json_option, print_json, print_rows, warn
 from labelling.errors import Refusal
 from labelling.names import counted, listed
 from metrics.analysis.settings import Settings
@@ -52,6 +52,12 @@ def _print_scope() -> None:
     from metrics.wording import SCOPE
 
     click.echo(f"\n{SCOPE}")
+
+
+def _say_if_unweighted(source: Source) -> None:
+    from metrics.wording import UNWEIGHTED
+
+    warn([UNWEIGHTED] * any(each.weighted for each in source.scorecards.values()))
 
 
 def _for_each_type(source: Source, as_json: bool, work_out: Callable[["Scorecard", str], Shown]) -> None:
@@ -114,6 +120,7 @@ def show_confusion(source: Source, as_json: bool) -> None:
     """Show what each type of event was taken for, and why misses were missed."""
     from metrics.analysis.confusion import confusion, miss_reasons
 
+    _say_if_unweighted(source)
     if as_json:
         scorecard = _only(source)
         reasons = {
@@ -137,6 +144,8 @@ def show_baselines(source: Source, as_json: bool) -> None:
     """Hold a system against a silent one, and against its own alerts at random times."""
     from metrics.analysis.baselines import baselines
 
+    _say_if_unweighted(source)
+
     def work_out(scorecard: "Scorecard", name: str) -> Shown:
         found = baselines(scorecard, name, source.settings)
         return Shown(found.to_json(), found.table(), found.sentences())
@@ -150,6 +159,7 @@ def compare_systems(source: Source, as_json: bool) -> None:
     """Pair systems on the same events: who caught what, and whether that is more than chance."""
     from metrics.analysis.comparison import compare, group_cells
 
+    _say_if_unweighted(source)
     first = next(iter(source.scorecards.values()))
     by_type = {name: compare(source.scorecards, name) for name in source.types(first)}
     if as_json:

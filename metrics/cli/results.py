@@ -81,6 +81,7 @@ def score(
     """Count missed events and false alarms, in a study or from three plain tables."""
     from metrics import scoring
     from metrics.cli.printing import print_evaluations, print_scorecard
+    from metrics.wording import UNWEIGHTED
 
     if path is None:
         evidence = read_evidence(files, reading, skip_bad_rows)
@@ -88,6 +89,7 @@ def score(
             scoring.check_names(evidence)
         scorecard = scoring.score(evidence, Rules(**changes))
         warn([*scoring.name_warnings(evidence), *scorecard.scale_warnings()])
+        warn([f"The curve: {UNWEIGHTED}"] * (curve and scorecard.weighted))
         print_json(scorecard.to_json(curve)) if as_json else print_scorecard(scorecard, curve)
         return
     if any(files.values()):
@@ -108,16 +110,17 @@ def score(
 
 def read_evidence(files: dict[str, Path | None], reading: "ReadOptions", skip_bad_rows: bool) -> "Evidence":
     from labelling.clocks import find_zone
-    from labelling.tables import ALERTS, EVENTS, OUTAGES, REVIEWED
+    from labelling.tables import ALERTS, EVENTS, OUTAGES, REVIEWED, Field
     from metrics.scoring import Evidence
 
     if missing := [f"--{name}" for name in ("events", "alerts", "reviewed") if files[name] is None]:
         raise click.UsageError(f"Give a study, or else the three tables. Missing: {', '.join(missing)}.")
+    weighted = replace(REVIEWED, fields=(*REVIEWED.fields, Field("weight", "number", required=False)))
     tables = {
         shape.name: read(
             file, shape, reading if shape is ALERTS else for_other_tables(reading), skip_bad_rows
         ).rows
-        for shape in (EVENTS, ALERTS, REVIEWED, OUTAGES)
+        for shape in (EVENTS, ALERTS, weighted, OUTAGES)
         if (file := files[shape.name])
     }
     zone = find_zone(reading.zone or "UTC")

@@ -52,7 +52,7 @@ class Evidence:
 
     events    camera, type, start, end, certain
     alerts    camera, type, start, end, score (NaN for none)
-    reviewed  camera, type (blank for every type), start, end
+    reviewed  camera, type (blank for every type), start, end, and under unequal sampling weight
     outages   camera, start, end
     """
 
@@ -65,7 +65,7 @@ class Evidence:
     types: Sequence[str] = ()
     """Types to report even if no table names them."""
 
-    @property
+    @cached_property
     def tables(self) -> dict[str, pd.DataFrame]:
         """In the order in which their spellings are preferred."""
         outages = self.reviewed.iloc[:0] if self.outages is None else self.outages

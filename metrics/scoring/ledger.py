@@ -4,17 +4,21 @@ Conventions
 -----------
 - Days are those of the evidence's time zone, so some have 23 or 25 hours. Clips have no day.
 - An event, and its detection, go to the day on which it starts. A false alarm goes to the day it was raised.
+- Under unequal sampling a piece has one weight. Shares and rates are weighted, and counts are as seen.
 """
 
 from dataclasses import dataclass, replace
 from datetime import datetime, time
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from labelling.clocks import DAY, HOUR, WALL_CLOCK_FROM, from_datetime, to_datetime
 from labelling.spans import Spans, Times
-from metrics.scoring.arrays import Indices, Mask, spread
+from metrics.intervals import WEIGHTED, Estimate, proportion, rate, rate_elsewhere
+from metrics.scoring.arrays import Indices, Mask, Scores, spread
 from metrics.scoring.axis import Axis
 from metrics.scoring.evidence import Evidence, Names
 from metrics.scoring.outcomes import AlertOutcome, EventOutcome, Outcomes
@@ -45,11 +49,19 @@ class Ledger:
     day: Indices
     starts: Times
     ends: Times
+    weight: Scores
     totals: dict[str, Times]
 
     def __getitem__(self, which: Indices | Mask) -> "Ledger":
         totals = {name: values[which] for name, values in self.totals.items()}
-        return Ledger(self.camera[which], self.day[which], self.starts[which], self.ends[which], totals)
+        return Ledger(
+            self.camera[which],
+            self.day[which],
+            self.starts[which],
+            self.ends[which],
+            self.weight[which],
+            totals,
+        )
 
     def count(self, places: Times) -> Times:
         """How many of these sorted places each piece holds."""
@@ -61,22 +73,52 @@ class Ledger:
 
     def time_in(self, spans: Spans) -> Times:
         """How much of each piece the spans cover."""
-        return _time_before(spans, self.ends) - _time_before(spans, self.starts)
+        return spans.length_before(self.ends) - spans.length_before(self.starts)
 
     def adding(self, **totals: Times) -> "Ledger":
         return replace(self, totals=self.totals | totals)
 
-    def by_day(self) -> dict[str, Times]:
-        """Each total, for each day that has any reviewed time."""
-        return self.by(self.day)
+    @property
+    def heaviest(self) -> float:
+        return float(self.weight.max(initial=1))
 
-    def by(self, keys: Indices) -> dict[str, Times]:
-        """Each total, for each distinct one of the pieces' keys, rising."""
-        distinct, group = np.unique(keys, return_inverse=True)
-        sums = {name: np.zeros(len(distinct), dtype=np.int64) for name in self.totals}
-        for name, values in self.totals.items():
-            np.add.at(sums[name], group, values)
-        return sums
+    def piece_at(self, places: Times) -> Indices:
+        """For places that lie in the pieces."""
+        return np.searchsorted(self.starts, places, "right") - 1
+
+    def share(self, successes: NDArray[Any], trials: NDArray[Any]) -> Estimate:
+        """From a count of each for every piece."""
+        found = proportion(self._weighed(successes, self.day), self._weighed(trials, self.day), self.heaviest)
+        return self._as_seen(found, successes, trials.sum().item())
+
+    def rate(self, counts: Times, time: Times, bursts: Scores | None = None) -> Estimate:
+        """For each camera-day. For what comes in lumps, `bursts` gives the weighted size of each."""
+        daily = self._weighed(counts, self.day), self._weighed(time, self.day) / DAY
+        if bursts is None:
+            found = rate(*daily, float(counts @ self.weight**2), self.heaviest)
+        else:
+            found = rate(*daily, float(bursts @ bursts), float(bursts.max(initial=self.heaviest)))
+            method = found.method.replace(WEIGHTED, ", in bursts (Fay–Feuer)") + WEIGHTED * (
+                self.heaviest != 1
+            )
+            found = replace(found, method=method)
+        return self._as_seen(found, counts, int(time.sum()) / DAY)
+
+    def rate_elsewhere(self, counts: Times, time: Times) -> Estimate:
+        """As `rate`, with an interval for other such cameras."""
+        by_camera, by_day = (
+            (self._weighed(counts, keys), self._weighed(time, keys) / DAY) for keys in (self.camera, self.day)
+        )
+        found = rate_elsewhere(by_camera, by_day, float(counts @ self.weight**2), self.heaviest)
+        return self._as_seen(found, counts, int(time.sum()) / DAY)
+
+    def _weighed(self, values: NDArray[Any], keys: Indices) -> Scores:
+        """The weighted total for each distinct one of the pieces' keys."""
+        return np.asarray(np.bincount(np.unique(keys, return_inverse=True)[1], values * self.weight), float)
+
+    def _as_seen(self, found: Estimate, counts: NDArray[Any], denominator: float) -> Estimate:
+        weighted = found.value if self.heaviest != 1 else None
+        return replace(found, numerator=counts.sum().item(), denominator=denominator, weighted=weighted)
 
     def table(self, cameras: Names, calendar: Calendar, by: list[str]) -> pd.DataFrame:
         """The totals for each "camera", or each "camera" and "day"."""
@@ -84,6 +126,8 @@ class Ledger:
             {"camera": cameras.column(self.camera), "day": calendar.dates[self.day], **self.totals}
         )
         sums = pieces.groupby(by, observed=True, dropna=False)[list(self.totals)].sum()
+        weighed = pieces.assign(**{name: values * self.weight for name, values in self.totals.items()})
+        rates = weighed.groupby(by, observed=True, dropna=False)[list(self.totals)].sum()
         columns = {
             "hours": sums["reviewed"] / HOUR,
             "hours_up": sums["up"] / HOUR,
@@ -91,21 +135,24 @@ class Ledger:
             "detected": sums["detected"],
             "missed": sums["events"] - sums["detected"],
             "false_alarms": sums["false_alarms"],
-            "missed_per_day": (sums["events"] - sums["detected"]) / (sums["reviewed"] / DAY),
-            "false_alarms_per_day": sums["false_alarms"] / (sums["up"] / DAY),
+            "missed_per_day": (rates["events"] - rates["detected"]) / (rates["reviewed"] / DAY),
+            "false_alarms_per_day": rates["false_alarms"] / (rates["up"] / DAY),
         }
         return pd.DataFrame(columns).reset_index()
 
 
 def draw_up_ledger(trial: Trial, outcomes: Outcomes, down: Spans, axis: Axis, calendar: Calendar) -> Ledger:
-    reviewed, edges = trial.reviewed, calendar.edges
-    camera, opens = axis.locate(reviewed.starts)
-    shift = reviewed.starts - opens
-    closes = reviewed.ends - shift
+    reviewed, weights, edges = trial.reviewed, trial.weights, calendar.edges
+    firsts, lasts = weights.cut(reviewed) if weights else (reviewed.starts, reviewed.ends)
+    camera, opens = axis.locate(firsts)
+    shift = firsts - opens
+    closes = lasts - shift
     span, day = spread(np.searchsorted(edges, opens, "right") - 1, np.searchsorted(edges, closes))
     starts = np.maximum(opens[span], edges[day]) + shift[span]
     ends = np.minimum(closes[span], edges[day + 1]) + shift[span]
-    pieces = Ledger(camera[span], day, starts, ends, {})
+    pieces = Ledger(
+        camera[span], day, starts, ends, weights.at(starts) if weights else np.ones(len(starts)), {}
+    )
     count = pieces.count
 
     events = trial.counted.start
@@ -122,10 +169,3 @@ def draw_up_ledger(trial: Trial, outcomes: Outcomes, down: Spans, axis: Axis, ca
         "false_alarms": count(trial.alerts.start[false]),
     }
     return pieces.adding(**totals)
-
-
-def _time_before(spans: Spans, places: Times) -> Times:
-    """How much of the spans lies before each place."""
-    begun = np.searchsorted(spans.starts, places)
-    still_to_run = np.maximum(np.append(0, spans.ends)[begun] - places, 0)
-    return np.asarray(np.append(0, np.cumsum(spans.ends - spans.starts))[begun] - still_to_run)

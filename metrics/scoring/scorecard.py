@@ -40,6 +40,11 @@ class Scorecard:
         }
         """In alphabetical order."""
 
+    @property
+    def weighted(self) -> bool:
+        """Whether some time was sampled more densely than other."""
+        return any(trial.weights for trial in self.trials.values())
+
     @cached_property
     def events(self) -> pd.DataFrame:
         """The events in their own order, with names as they are shown, and four more columns.

@@ -1,12 +1,12 @@
 """One event type's counts, and the figures that follow from them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from labelling.clocks import DAY
-from metrics.intervals import Estimate, proportion, rate
+from metrics.intervals import Estimate
 from metrics.scoring.ledger import Ledger
 from metrics.scoring.outcomes import AlertOutcome, Outcomes
 from metrics.scoring.rules import Rules
@@ -78,8 +78,8 @@ class Tally:
 def add_up(trial: Trial, outcomes: Outcomes, ledger: Ledger) -> Tally:
     counts = np.bincount(outcomes.of_alert[trial.alerts.row], minlength=len(AlertOutcome))
     alerts = dict(zip(AlertOutcome, counts.tolist(), strict=True))
-    daily = ledger.by_day()
-    up_time = int(daily["up"].sum())
+    totals = ledger.totals
+    up_time = int(totals["up"].sum())
     return Tally(
         rules=trial.rules,
         events=len(trial.counted),
@@ -97,11 +97,8 @@ def add_up(trial: Trial, outcomes: Outcomes, ledger: Ledger) -> Tally:
         below_threshold=alerts[AlertOutcome.BELOW_THRESHOLD],
         reviewed_time=trial.reviewed.length,
         up_time=up_time,
-        recall=proportion(daily["detected"], daily["events"]),
-        recall_while_up=proportion(daily["detected_up"], daily["events_up"]),
-        precision=proportion(daily["detected"], daily["detected"] + daily["false_alarms"]),
-        # Summed in microseconds, the denominator is `camera_days` to the last digit.
-        false_alarms_per_camera_day=replace(
-            rate(daily["false_alarms"], daily["up"] / DAY), denominator=up_time / DAY
-        ),
+        recall=ledger.share(totals["detected"], totals["events"]),
+        recall_while_up=ledger.share(totals["detected_up"], totals["events_up"]),
+        precision=ledger.share(totals["detected"], totals["detected"] + totals["false_alarms"]),
+        false_alarms_per_camera_day=ledger.rate(totals["false_alarms"], totals["up"]),
     )

@@ -14,6 +14,7 @@ from metrics.scoring.axis import Axis, Rows
 from metrics.scoring.evidence import Evidence
 from metrics.scoring.overlaps import Overlaps
 from metrics.scoring.rules import Rules
+from metrics.scoring.weights import Weights, weigh
 from metrics.scoring.windows import Windows
 
 MOST_TYPES = 5_000
@@ -31,6 +32,7 @@ class Trial:
     uncertain: Rows
     unreviewed: Rows
     alerts: Rows
+    weights: Weights | None = None
 
     def can_detect(self, events: Rows, alerts: Rows) -> Windows | Overlaps:
         if self.rules.iou is None and self.rules.deadline is not None:
@@ -93,10 +95,20 @@ def split_by_type(evidence: Evidence, axis: Axis, alerts: Rows, rules: list[Rule
         reviewed = reviewed_for_all
         if its_reviews.size:
             reviewed |= Spans.from_arrays(starts[its_reviews], ends[its_reviews])
+        weights = None
+        if "weight" in evidence.reviewed:
+            rows = np.append(np.flatnonzero(for_all), its_reviews)
+            weights = weigh(starts[rows], ends[rows], evidence.reviewed["weight"].to_numpy(float)[rows])
         own = events[its_events]
         inside, sure = reviewed.covers(own.start), certain[own.row]
         trials[name] = Trial(
-            its_rules, reviewed, own[inside & sure], own[inside & ~sure], own[~inside], alerts[its_alerts]
+            its_rules,
+            reviewed,
+            own[inside & sure],
+            own[inside & ~sure],
+            own[~inside],
+            alerts if len(its_alerts) == len(alerts) else alerts[its_alerts],
+            weights,
         )
         _refuse_absurd_windows(name, trials[name])
     return trials

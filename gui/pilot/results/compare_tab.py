@@ -29,7 +29,7 @@ class Compared:
 
 
 class CompareTab(Tab[Compared]):
-    title = "Compare"
+    title, unweighted = "Compare", True
     rivals_rows_wanted = Signal(str, str, object)
     """A system's name, and then as `rows_wanted`."""
 

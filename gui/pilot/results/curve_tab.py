@@ -78,7 +78,7 @@ class Handle(QWidget):
 
 
 class CurveTab(Tab[Tradeoff]):
-    title = "Curve"
+    title, unweighted = "Curve", True
     previewed = Signal(object)
     """A `Tally` without intervals, at each move."""
     chosen = Signal(float)

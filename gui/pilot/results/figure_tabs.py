@@ -31,7 +31,7 @@ class FiguresTab(Tab[Figures]):
 
 
 class ConfusionTab(Tab[tuple[Confusion, list[Misses]]]):
-    title = "Confusion"
+    title, unweighted = "Confusion", True
 
     def __init__(self) -> None:
         super().__init__()

@@ -120,6 +120,8 @@ class ResultsPage(Page[Loaded | None]):
             tab.setContentsMargins(0, 10, 0, 0)
             tab.rows_wanted.connect(self._show_rows)
             self.tab_widget.addTab(tab, tab.title)
+        self._unweighted = text("", "muted", wrap=True)
+        self.tab_widget.currentChanged.connect(self._say_if_unweighted)
         rule_row = row(self.rule, self._back_to_live, STRETCH)
         self.set_body(
             column(
@@ -127,6 +129,7 @@ class ResultsPage(Page[Loaded | None]):
                 row(*self.cards, spacing=12),
                 rule_row,
                 self.tab_widget,
+                self._unweighted,
                 spacing=10,
                 grow=self.tab_widget,
             )
@@ -193,11 +196,17 @@ class ResultsPage(Page[Loaded | None]):
         self.subtitle.setText(wording.rests_on(result.tally))
         say(self._cautions, "\n".join(evaluation.cautions))
         self._show_tally(result.tally)
+        self._say_if_unweighted()
         self._back_to_live.setVisible(result.tally.rules.threshold != evaluation.system.threshold)
         for tab in self._tabs:
             tab.set_result(result)
         if wanted := self._rows_on_arrival.pop(evaluation.system.name, None):
             self._show_rows(*wanted)
+
+    def _say_if_unweighted(self) -> None:
+        if self._loaded and not self.busy:
+            plain = self._tabs[self.tab_widget.currentIndex()].unweighted
+            say(self._unweighted, wording.UNWEIGHTED * (plain and self._loaded.evaluation.scorecard.weighted))
 
     def _show_tally(self, tally: Tally) -> None:
         for card, headline in zip(self.cards, wording.headlines(tally), strict=True):

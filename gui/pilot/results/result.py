@@ -41,6 +41,8 @@ class Tab(QWidget, Generic[Data]):
     """It works on a result only once it is in view, and off the UI thread."""
 
     title: str
+    unweighted = False
+    """Whether it shows plain counts even where the sample is weighted."""
     rows_wanted = Signal(str, object)
     """One of `metrics.findings.LISTS`, and a `Selection` or None."""
 

@@ -11,7 +11,7 @@ from metrics.scoring.rules import LONGEST, Rules
 class RuleBar(QWidget):
     changed = Signal(object)
 
-    def __init__(self) -> None:
+    def __init__(self, *, threshold: bool = True) -> None:
         super().__init__()
         self.boxes = {
             "before": NumberBox(0, LONGEST, " s"),
@@ -21,6 +21,8 @@ class RuleBar(QWidget):
             "iou": NumberBox(0, 0.99, step=0.05, blank="off"),
             "threshold": NumberBox(0, 1e6, step=0.05, blank="none"),
         }
+        if not threshold:
+            del self.boxes["threshold"]
         captions = {
             "before": ("Before", "An alert may come this long before the event starts."),
             "after": ("After", "An alert may come this long after the event ends."),
@@ -42,6 +44,9 @@ class RuleBar(QWidget):
             layout.addWidget(box)
             layout.addSpacing(10)
         self.setLayout(row(layout, STRETCH))
+
+    def values(self) -> dict[str, float | None]:
+        return {name: box.number for name, box in self.boxes.items()}
 
     def show_rules(self, rules: Rules) -> None:
         for name, box in self.boxes.items():
