@@ -10,10 +10,9 @@ from labelling.tables.headers import match_columns
 from metrics.alerts.documents import ExportFile
 from metrics.alerts.fields import passes
 from metrics.alerts.formats import PLAIN, FieldName, Layout, Source, find_format, presets
-from metrics.alerts.paths import NestedRecords, holds, steps
+from metrics.alerts.paths import KEY, NestedRecords, holds, joined, steps
 
 _MOST_KEPT = 20
-_SAMPLED = 2000
 
 
 @dataclass(frozen=True)
@@ -22,10 +21,12 @@ class Choice:
     """Of the format, or `plain`."""
     layout: Layout
     note: str = ""
+    rivals: tuple[str, ...] = ()
+    """Paths that could equally be the records. To guess would drop the others' alerts."""
 
 
 def choose_layout(file: ExportFile, name: str | None = None) -> Choice:
-    documents = file.parsed.documents
+    documents = file.sample
     if name and name_key(name) not in PLAIN:
 
         def fit(layout: Layout) -> tuple[float, bool]:
@@ -36,10 +37,40 @@ def choose_layout(file: ExportFile, name: str | None = None) -> Choice:
     if not name and file.kind != "table":
         for key, preset in presets().items():
             for layout in preset.layout:
-                if _plainly_is(documents[:_SAMPLED], layout):
+                if _plainly_is(documents, layout):
                     return Choice(key, layout, f"Recognised as {preset.title}.")
+    return _by_own_names(file)
+
+
+def _by_own_names(file: ExportFile) -> Choice:
     layouts = [guess_layout(file, path) for path in file.record_paths or [""]]
-    return Choice("plain", max(layouts, key=lambda layout: _merit(file, layout)))
+    best = max(layouts, key=lambda layout: _merit(file, layout))
+    rivals = [
+        each.records
+        for each in layouts
+        if _merit(file, each)[0]
+        and {"type", "start"} <= each.fields.keys()
+        and not (_is_within(each.records, best.records) or _is_within(best.records, each.records))
+    ]
+    if not rivals:
+        return Choice("plain", best)
+    above = steps(best.records)[:-1]
+    if file.kind == "sqlite" or "camera" in best.fields or any(steps(each)[:-1] != above for each in rivals):
+        return Choice("plain", best, rivals=(best.records, *rivals))
+    # Lists side by side whose records name no camera: there is one for each camera.
+    records = joined([*above, "*"])
+
+    def moved(path: str) -> str:
+        return records + path.removeprefix(best.records) if _is_within(path, best.records) else path
+
+    fields = {name: moved(sources[0].path or "") for name, sources in best.fields.items()}
+    fields["camera"] = f"{records}.{KEY}"
+    layout = Layout.model_validate({"records": records, "fields": fields, "keep": [*map(moved, best.keep)]})
+    return Choice("plain", layout, "Took the name of each list for its camera.")
+
+
+def _is_within(path: str, outer: str) -> bool:
+    return not outer or f"{path}.".startswith(f"{outer}.")
 
 
 def _plainly_is(documents: list[Any], layout: Layout) -> bool:
@@ -62,7 +93,9 @@ def guess_layout(file: ExportFile, records: str) -> Layout:
     found = match_columns(list(titles), ALERTS, ReadOptions())
     fields: dict[Any, Any] = {name: (Source(path=titles[title]),) for name, title in found.items()}
     used = {titles[title] for title in found.values()}
-    inside = [path for path in file.examples if path.startswith(records) and path not in used]
+    inside = [
+        path for path in file.examples if path != records and _is_within(path, records) and path not in used
+    ]
     return Layout(
         records=records, fields=fields, keep=() if file.kind == "table" else (*inside[:_MOST_KEPT],)
     )

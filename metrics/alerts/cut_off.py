@@ -24,6 +24,8 @@ def signs_of_a_cut(file: ExportFile, export: Export) -> list[str]:
     signs, count = [], export.account.records
     if count in _PAGE_SIZES | _SHEET_SIZES:
         signs.append(f"It has exactly {count:,} {export.noun}s, which is where many exports stop.")
+    if not count:
+        signs.append(f"It has no {export.noun}s at all.")
     if export.account.filtered and not export.account.alerts:
         signs.append(f"None of its {export.noun}s is an alert in this format.")
     if _ends_in_a_record(file, export):

@@ -17,7 +17,7 @@ from labelling.tables.files import read_cells
 from metrics.alerts import database
 from metrics.alerts.formats import Layout
 from metrics.alerts.parsing import Parsed, as_utf8, parse_json, parse_xml
-from metrics.alerts.paths import NestedRecords, Records, TableRecords, steps, survey
+from metrics.alerts.paths import NestedRecords, Records, TableRecords, beginning, steps, survey
 from metrics.alerts.suffixes import RECORD_SUFFIXES
 
 MOST_BYTES = 500_000_000
@@ -46,10 +46,14 @@ class ExportFile:
     data: bytes | None = None
 
     @cached_property
+    def sample(self) -> list[Any]:
+        return list(beginning(self.parsed.documents))
+
+    @cached_property
     def _survey(self) -> tuple[dict[str, str], list[str]]:
         if self.kind == "table":
             return dict(self.parsed.documents[0]), [""]
-        return survey(self.parsed.documents)
+        return survey(self.sample)
 
     @property
     def examples(self) -> dict[str, str]:

@@ -52,15 +52,15 @@ def find_doubts(study: Study, system_name: str, export: Export, coverage: Covera
     alerts = alerts[alerts["start"] >= WALL_CLOCK_FROM]
     if alerts.empty:
         return Doubts(cut_short, down)
-    by_camera = {
-        str(name): np.sort(starts.to_numpy())
-        for name, starts in alerts.groupby("camera", observed=True)["start"]
-    }
+    starts, (codes, cameras) = alerts["start"].to_numpy(), pd.factorize(alerts["camera"])
+    grouped = starts[np.argsort(codes.astype(np.min_scalar_type(len(cameras))), kind="stable")]
+    each_own = np.split(grouped, np.cumsum(np.bincount(codes))[:-1])
+    by_camera = {str(name): np.sort(own) for name, own in zip(cameras, each_own, strict=True)}
     period = (coverage.start or WALL_CLOCK_FROM, coverage.end or np.iinfo(np.int64).max // 4)
     footage = {
         each.camera.name: (each.reel.recorded | each.reviewed).crop(*period) for each in camera_times(study)
     }
-    starts = np.sort(alerts["start"].to_numpy())
+    starts = np.sort(starts)
     filmed = Spans(pair for spans in footage.values() for pair in spans)
     cut_short += _silent_ends(starts, int(alerts["end"].max()), filmed, coverage, study.zone)
 
@@ -103,7 +103,7 @@ def _silences(starts: Times, ends: Times) -> Iterator[tuple[int, int]]:
     """Gaps of a day or more that would usually hold many alerts, and that do not recur as weekends do."""
     times = np.r_[ends[0], starts, ends[1]]
     gaps = np.diff(times)
-    longest = np.argsort(gaps)[::-1][: _MOST_SHOWN + 1]
+    longest = np.argpartition(-gaps, min(_MOST_SHOWN, len(gaps) - 1))[: _MOST_SHOWN + 1]
     for at in longest[:_MOST_SHOWN] if len(starts) >= _EXPECTED_AT_AN_END else ():
         rate = len(starts) / max(int(ends[1] - ends[0] - gaps[at]), DAY)
         if gaps[at] >= max(DAY, 1.5 * gaps[longest[-1]]) and gaps[at] * rate >= _EXPECTED_WITHIN:

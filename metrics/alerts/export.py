@@ -7,6 +7,7 @@ from labelling.names import counted
 from labelling.tables import ReadOptions, Table
 from metrics.alerts.formats import Layout
 from metrics.alerts.messages import state_rule
+from metrics.alerts.overlaps import Edges
 
 _REJECTS_SHOWN = 8
 
@@ -50,7 +51,7 @@ class Export:
     """Signs that the file is only part of what the system raised."""
     downtime: list[str] = field(default_factory=list)
     """What the file says of times when the system was not watching."""
-    opening_stops: list[tuple[str, str, int]] = field(default_factory=list)
+    edges: Edges = field(default_factory=Edges)
 
     @property
     def noun(self) -> str:

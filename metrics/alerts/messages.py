@@ -25,6 +25,19 @@ class Joined:
     """The camera, type and time of those that come before any start, and so may end an earlier export's."""
 
 
+def joining_gap(layout: Layout) -> int:
+    """How far across an export's edge an alert may go on."""
+    return from_seconds(layout.gap or 0) if layout.rule in ("repeats", "states") else 0
+
+
+def ids_at_the_edges(alerts: pd.DataFrame, layout: Layout) -> list[tuple[int, str]]:
+    gap, starts, ends = joining_gap(layout), alerts["start"], alerts["end"]
+    if not gap:
+        return []
+    near = np.flatnonzero((starts - gap <= starts.min()) | (ends + gap >= ends.max()))
+    return [(int(at), name) for at, name in zip(near, alerts["id"].iloc[near], strict=True)]
+
+
 def state_rule(layout: Layout) -> str:
     """The rule in words."""
     alike = "camera, type and id" if "id" in layout.fields else "camera and type"

@@ -23,7 +23,11 @@ class Edges:
     """Whether it gives ends, so that an alert without one may still have been open."""
     gap: int = 0
     """How far apart its rule lets two messages of one alert be."""
+    has_stops: bool = False
+    """Whether an end comes from a stop message, after which nothing continues the alert."""
     opening_stops: Sequence[tuple[str, str, int]] = ()
+    ids: Sequence[tuple[int, str]] = ()
+    """The position and the id of each alert near an edge."""
     since: int | None = None
     until: int | None = None
 
@@ -33,6 +37,7 @@ def once_each(alerts: pd.DataFrame, source: NDArray[np.int64], edges: Sequence[E
     merger = _Merger(alerts, source, edges)
     merger.drop_copies()
     for number in range(len(edges)):
+        merger.apply_stops(number)
         merger.rejoin(number)
     return alerts.assign(end=merger.end, score=merger.score)[merger.kept].reset_index(drop=True)
 
@@ -50,6 +55,8 @@ class _Merger:
         self.first, last = np.full(len(edges), np.iinfo(np.int64).max), np.zeros(len(edges), np.int64)
         np.minimum.at(self.first, source, self.start)
         np.maximum.at(last, source, self.end)
+        offsets = np.searchsorted(source, np.arange(len(edges))).tolist()
+        self.ids = {offsets[n] + at: name for n, each in enumerate(edges) for at, name in each.ids}
         gap = np.array([each.gap for each in edges])[source]
         until = np.array([each.until or -1 for each in edges])[source]
         self.at_the_end = self.end + gap >= last[source]
@@ -118,18 +125,25 @@ class _Merger:
             if not edges.gap and start != edges.since:
                 lasted = self.end[earlier] > self.start[earlier]
                 reaches = (self.end[earlier] == start) & lasted & self.at_the_end[earlier]
-            heads = earlier[reaches & (self.source[earlier] != number)].tolist()
+            if edges.has_stops:
+                reaches &= (self.end[earlier] == self.start[earlier]) | (self.end[earlier] > start)
+            name = self.ids.get(tail)
+            others = earlier[reaches & (self.source[earlier] != number)].tolist()
+            heads = [each for each in others if name is None or self.ids.get(each, name) == name]
             if (head := next((each for each in reversed(heads) if each not in continued), None)) is not None:
                 continued.add(head)
                 self.end[head] = max(self.end[head], self.end[tail])
                 self.score[head] = np.fmax(self.score[head], self.score[tail])
                 self.at_the_end[head] |= self.at_the_end[tail]
                 self.kept[tail] = False
+
+    def apply_stops(self, number: int) -> None:
+        """End the alerts that another export left open."""
         codes = [
             {name_key(name): code for code, name in enumerate(self.alerts[kind].cat.categories)}
             for kind in ("camera", "type")
         ]
-        for camera, type_name, time in edges.opening_stops:
+        for camera, type_name, time in self.edges[number].opening_stops:
             if name_key(camera) in codes[0] and name_key(type_name) in codes[1]:
                 names = self._names(np.array(codes[0][name_key(camera)]), codes[1][name_key(type_name)])
                 for head in self._before(int(names), time)[-1:]:

@@ -101,7 +101,9 @@ def _json_line(line: bytes) -> Any:
     # A logger may put a time or an MQTT topic first. With a quotation mark, that is the tail of a record.
     if line[:1] != b"{" and (prefix := re.match(rb'[^"{]*[^"{\[\s]\s*(?=\{)', line[:300])):
         line = line[prefix.end() :]
-    return _json(line)
+    if type(found := _json(line)) not in (dict, list):
+        raise ValueError("it is a lone value, not a record")
+    return found
 
 
 def parse_xml(data: bytes) -> Parsed:
@@ -127,25 +129,20 @@ def parse_xml(data: bytes) -> Parsed:
 
 
 class _XmlReader:
-    """Prefixes are dropped, attributes are `@name`, and `<Item Name="a" Value="1"/>` is `a`.
-
-    With no handler for external entities, expat fetches nothing.
-    """
+    """With no handler for external entities, expat fetches nothing."""
 
     def __init__(self, encoding: str) -> None:
         self._encoding = encoding
-        self._names: dict[str, str] = {}
         self._open: list[dict[str, Any]] = []
-        self._text: list[str] = []
+        self._handlers = _builders(self._open)
 
     def read(self, data: bytes, *, alone: bool = False) -> dict[str, Any]:
         document: dict[str, Any] = {}
-        self._open, self._text = [document], []
-        parser = expat.ParserCreate(self._encoding)
-        parser.buffer_text = True
-        parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
-        parser.CharacterDataHandler = self._text.append
+        self._open[:] = [document]
         try:
+            parser = expat.ParserCreate(self._encoding)
+            parser.buffer_text = True
+            parser.StartElementHandler, parser.CharacterDataHandler, parser.EndElementHandler = self._handlers
             parser.Parse(data, True)
         except expat.ExpatError as error:
             # In a live stream, boundaries and pictures follow a document. Only markup could be a record.
@@ -159,36 +156,48 @@ class _XmlReader:
             raise Refusal(f"its encoding, {self._encoding}, cannot be read. Save it as UTF-8.") from None
         return document
 
-    def _start(self, tag: str, attributes: dict[str, str]) -> None:
-        self._text.clear()
+
+def _builders(unclosed: list[dict[str, Any]]) -> tuple[Any, Any, Any]:
+    """Prefixes are dropped, attributes are `@name`, and `<Item Name="a" Value="1"/>` is `a`.
+
+    These run for every element, and closures are quicker than methods.
+    """
+    names: dict[str, str] = {}
+    texts: list[str] = []
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        if texts:
+            texts.clear()
         if attributes:
             attributes = {
                 "@" + name.rpartition(":")[2]: value
                 for name, value in attributes.items()
                 if not name.startswith("xmlns")
             }
-        self._open.append(attributes)
-        if len(self._open) > MOST_NESTING:
+        unclosed.append(attributes)
+        if len(unclosed) > MOST_NESTING:
             raise Refusal(_TOO_DEEP)
 
-    def _end(self, tag: str) -> None:
-        value: Any = self._open.pop()
-        name = self._names.get(tag) or self._names.setdefault(tag, tag.rpartition(":")[2])
-        text = "".join(self._text).strip()
-        self._text.clear()
+    def end(tag: str) -> None:
+        value: Any = unclosed.pop()
+        name = names[tag] if tag in names else names.setdefault(tag, tag.rpartition(":")[2])
+        text = ("".join(texts) if len(texts) > 1 else texts[0]).strip() if texts else ""
+        texts.clear()
         if not value:
             value = text
         elif text:
             value[TEXT] = text
         elif len(value) == 2 and "@Name" in value and "@Value" in value:
             name, value = value["@Name"], value["@Value"]
-        parent = self._open[-1]
+        parent = unclosed[-1]
         if name not in parent:
             parent[name] = value
         elif type(parent[name]) is list:
             parent[name].append(value)
         else:
             parent[name] = [parent[name], value]
+
+    return start, texts.append, end
 
 
 def json_or_text(cell: Any) -> Any:

@@ -24,7 +24,7 @@ BETWEEN_VALUES = "\x1f"
 
 TEXT, KEY = "#text", "#key"
 _MOST_PATHS = 500
-_SAMPLED = 200
+_SAMPLED = 1000
 
 
 class Records(Protocol):
@@ -159,20 +159,27 @@ def _text(value: Any) -> str:
     return str(value).lower() if type(value) is bool else str(value)
 
 
+def beginning(node: Any) -> Any:
+    """With every list cut short, to judge a file by."""
+    if type(node) is list:
+        return list(map(beginning, node[:_SAMPLED]))
+    return {key: beginning(child) for key, child in node.items()} if type(node) is dict else node
+
+
 def holds(documents: list[Any], path: str) -> bool:
-    """Whether any of the first documents has the path, even with nothing in it."""
+    """Whether any document has the path, even with nothing in it."""
     wanted = steps(path)
-    return any(_gather(document, wanted) for document in documents[:_SAMPLED])
+    return any(_gather(document, wanted) for document in documents)
 
 
 def survey(documents: list[Any]) -> tuple[dict[str, str], list[str]]:
-    """From the first records: each path to a value with an example, and the paths that could be records."""
+    """Each path to a value with an example, and the paths that could be records."""
     examples: dict[str, str] = {}
     containers: dict[str, None] = {}
 
     def visit(node: Any, keys: tuple[str, ...]) -> None:
         if type(node) is list:
-            for each in node[:_SAMPLED]:
+            for each in node:
                 visit(each, keys)
         elif len(examples) + len(containers) >= _MOST_PATHS:
             return

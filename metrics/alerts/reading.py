@@ -21,7 +21,8 @@ from metrics.alerts.documents import ExportFile, Picked, naming
 from metrics.alerts.export import Account, Export
 from metrics.alerts.fields import as_numbers, frames_to_seconds, passes, read_field
 from metrics.alerts.formats import Layout, Source
-from metrics.alerts.messages import OFF, ON, join_messages
+from metrics.alerts.messages import OFF, ON, ids_at_the_edges, join_messages, joining_gap
+from metrics.alerts.overlaps import Edges
 from metrics.alerts.paths import BETWEEN_VALUES, steps
 
 _SHAPE = Shape("alerts", (*ALERTS.fields, Field("clip_start", "time", required=False)))
@@ -35,6 +36,11 @@ def read_export(
     file: ExportFile, choice: Choice, options: ReadOptions, usual_zone: str | None = None, camera: str = ""
 ) -> Export:
     """`options` overrule the layout, which overrules `usual_zone`. `camera` is for a file that names none."""
+    if choice.rivals:
+        raise Refusal(
+            f"{file.path.name}: {listed(choice.rivals)} could each hold the alerts. "
+            "Choose the records (--records PATH)."
+        )
     layout = with_answers(choice.layout, options)
     notes = [choice.note] if choice.note else []
     as_it_stands = (
@@ -105,7 +111,12 @@ class _Reading:
             self.picked.place,
             self.picked.source,
             downtime=downtime_in(self.file, self.layout),
-            opening_stops=joined.opening_stops,
+            edges=Edges(
+                gap=joining_gap(self.layout),
+                has_stops=self.layout.rule == "states",
+                opening_stops=joined.opening_stops,
+                ids=ids_at_the_edges(joined.alerts, self.layout),
+            ),
         )
 
     def _read_fields(self) -> None:

@@ -3,7 +3,6 @@
 import hashlib
 import json
 from contextlib import suppress
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -29,14 +28,19 @@ def put_rows(study: Study, import_id: int, table: Table) -> dict[str, object]:
         """SELECT (SELECT coalesce(max(id), 0) + 1 FROM alerts) AS alert,
         (SELECT coalesce(max(id), 0) + 1 FROM alert_names) AS names"""
     )
-    by_names = rows.groupby(["camera", "type"], observed=True)
-    sizes = by_names.size().reset_index().itertuples(index=False)
+    cameras, types = rows["camera"].cat, rows["type"].cat
+    width, camera_names, type_names = len(types.categories), list(cameras.categories), list(types.categories)
+    which, pairs = pd.factorize(cameras.codes.to_numpy(np.int64) * width + types.codes.to_numpy(), sort=True)
+    sizes = (
+        (camera_names[pair // width], type_names[pair % width], size)
+        for pair, size in zip(pairs.tolist(), np.bincount(which).tolist(), strict=True)
+    )
     study.db.conn.executemany(
         "INSERT INTO alert_names VALUES (?, ?, ?, ?, ?)",
         ((number, import_id, *names_and_size) for number, names_and_size in enumerate(sizes, free["names"])),
     )
     stored = np.empty(len(rows), STORED)
-    stored["names"] = by_names.ngroup() + free["names"]
+    stored["names"] = which + free["names"]
     for column in ("row", "start", "end"):
         stored[column] = rows[column]
     # There are many kinds of NaN, and the digest must be the same when the rows are read back.
@@ -55,11 +59,11 @@ def _insert(study: Study, columns: dict[str, np.ndarray]) -> None:
     names = ", ".join(f'"{name}"' for name in columns)
     slots = f"({', '.join('?' * len(columns))})"
     for at in range(0, len(columns["start"]), _ROWS_IN_A_STATEMENT):
-        batch = [values[at : at + _ROWS_IN_A_STATEMENT].tolist() for values in columns.values()]
-        study.db.conn.execute(
-            f"INSERT INTO alerts ({names}) VALUES {', '.join([slots] * len(batch[0]))}",
-            list(chain.from_iterable(zip(*batch, strict=True))),
-        )
+        count = min(_ROWS_IN_A_STATEMENT, len(columns["start"]) - at)
+        flat = [None] * (count * len(columns))
+        for place, values in enumerate(columns.values()):
+            flat[place :: len(columns)] = values[at : at + count].tolist()
+        study.db.conn.execute(f"INSERT INTO alerts ({names}) VALUES {', '.join([slots] * count)}", flat)
 
 
 def _as_json(extras: pd.DataFrame) -> np.ndarray:

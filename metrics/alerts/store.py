@@ -1,6 +1,5 @@
 """Keeping a system's alerts in the study, under its own names and with the file that they came from."""
 
-import gzip
 import hashlib
 import json
 from concurrent.futures import ThreadPoolExecutor
@@ -10,8 +9,9 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-from labelling.clocks import from_seconds, show_time
+from labelling.clocks import show_time
 from labelling.errors import Refusal
 from labelling.names import counted, name_key
 from labelling.study import Study
@@ -91,7 +91,9 @@ class Import:
 
     @property
     def edges(self) -> Edges:
-        return Edges(**self.reading.get("edges", {}), since=self.coverage.start, until=self.coverage.end)
+        return replace(
+            Edges(**self.reading.get("edges", {})), since=self.coverage.start, until=self.coverage.end
+        )
 
 
 @dataclass(frozen=True)
@@ -141,18 +143,15 @@ def import_export(
     study: Study, system_name: str, export: "Export", coverage: Coverage, *, complete: bool = False
 ) -> Stored:
     """As `import_alerts`, keeping how the file was read. `complete` vouches that it is whole."""
-    layout, joins = export.layout, export.layout.rule in ("repeats", "states")
+    layout = export.layout
+    edges = replace(export.edges, has_ends=export.edges.has_stops or _has_ends(export.table))
     reading = asdict(export.options) | {
         "format": export.format,
         "mapping": layout.to_data(),
         "rule": export.rule,
         "account": asdict(export.account),
         "doubts": [] if complete else coverage.unanswered(export.cut_off),
-        "edges": {
-            "has_ends": layout.rule == "states" or _has_ends(export.table),
-            "gap": from_seconds(layout.gap or 0) if joins else 0,
-            "opening_stops": export.opening_stops,
-        },
+        "edges": asdict(edges),
     }
     source = export.table.path.read_bytes() if export.source is None else export.source
     return _store(study, system_name, export.table, source, reading, coverage.of(export))
@@ -169,7 +168,8 @@ def _store(
         ThreadPoolExecutor(1) as beside,
         study.edit("import alerts", system=system_name, file=table.path.name) as edit,
     ):
-        compressed = beside.submit(gzip.compress, source, compresslevel=1, mtime=0)
+        # Even at its quickest, gzip takes as long as writing the rows.
+        compressed = beside.submit(pa.compress, source, "zstd", asbytes=True)
         digest = hashlib.sha256(source).hexdigest()
         system = ensure_system(study, edit, system_name)
         earlier = list_imports(study, system)
@@ -199,6 +199,12 @@ def _store(
     for each in replaced:
         forget_copy(each.rows_digest)
     return Stored(system, len(table.rows), max(after - before, 0))
+
+
+def read_source(study: Study, kept: Import) -> bytes:
+    """The bytes that were imported, of which `digest` is the SHA-256."""
+    (row,) = study.rows("SELECT source FROM imports WHERE id = ?", kept.id)
+    return bytes(pa.input_stream(pa.py_buffer(row["source"]), compression="zstd").read())
 
 
 def withdraw_import(study: Study, system: System, withdrawn: Import) -> None:

@@ -40,6 +40,7 @@ def alerts() -> None:
     metavar="NAME",
     help="A preset, a saved mapping or a mapping file. See 'formats'.",
 )
+@click.option("--records", metavar="PATH", help="Which list or table to read, in place of a format.")
 @click.option("--from", "start", metavar="TIME", help="The start of the period that the export covers.")
 @click.option("--to", "end", metavar="TIME", help="Its end.")
 @click.option("--cameras", metavar="NAME,...", multiple=True, help="The cameras that it covers, if not all.")
@@ -53,6 +54,7 @@ def import_file(
     file: Path,
     name: str,
     format_name: str | None,
+    records: str | None,
     start: str | None,
     end: str | None,
     cameras: list[str],
@@ -63,7 +65,7 @@ def import_file(
     reading: "ReadOptions",
 ) -> None:
     """Import alerts from CSV, TSV, XLSX, JSON, JSON Lines, XML or SQLite. Importing twice adds nothing."""
-    from metrics.alerts.choosing import choose_layout, with_answers
+    from metrics.alerts.choosing import Choice, choose_layout, guess_layout, with_answers
     from metrics.alerts.documents import open_export
     from metrics.alerts.doubts import describe_extent, find_doubts
     from metrics.alerts.formats import save_mapping
@@ -73,10 +75,14 @@ def import_file(
     from metrics.export import alert_records
     from metrics.schema import open_as_manager
 
+    if records and format_name:
+        raise Refusal("A format says where its records are. Give --format or --records, not both.")
     with open_as_manager(path) as study:
         coverage = Coverage.from_text(start, end, ",".join(cameras), in_study_zone(reading, study).zone)
         opened = open_export(file)
-        choice = choose_layout(opened, format_name)
+        choice = (
+            Choice("plain", guess_layout(opened, records)) if records else choose_layout(opened, format_name)
+        )
         export = read_export(opened, choice, reading, study.zone.key, coverage.camera)
         if not skip_bad_rows:
             export.require_clean()

@@ -164,7 +164,7 @@ class MappingForm(QWidget):
     def _choose_records(self) -> None:
         if self._file and self.records.currentData() != self._layout.records:
             self.show_layout(self._file, guess_layout(self._file, self.records.currentData()))
-            self.edited.emit(self._layout)
+        self.edited.emit(self._layout)
 
     def _choose_field(self, name: FieldName) -> None:
         box = self.boxes[name]
