@@ -15,7 +15,7 @@ from labelling.footage.reel import Recording
 
 class Clip:
     index: Index
-    """Set once `ready`. It ends where the recording does."""
+    """Set once `ready`. Its times are the recording's media times, and reach at least to its end."""
 
     def __init__(self, recording: Recording) -> None:
         self.recording = recording
@@ -28,6 +28,7 @@ class Clip:
         try:
             self.check()
             index = load_index(recording.path, recording.fps, stop)
+            index = replace(index, times=np.round(index.times * recording.stretch).astype(np.int64))
         except Refusal as refusal:
             # Blank frames, so that the time can still be moved through.
             times = np.append(np.arange(0, recording.length, SECOND), recording.length)

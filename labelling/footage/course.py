@@ -1,5 +1,6 @@
 """Which pictures playing shows, at what speed, and from which source: every frame, previews or keyframes."""
 
+from collections import deque
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -8,11 +9,13 @@ from labelling.footage.decoder import Wanted
 from labelling.footage.reel import Reel
 from labelling.footage.route import Pace, Route, Spot
 from labelling.footage.shown import Frame
-from labelling.footage.speeds import SKIM_FROM, SMOOTH_UP_TO, SPEEDS, spacing
+from labelling.footage.speeds import REFRESH, SKIM_FROM, SMOOTH_UP_TO, SPEEDS, spacing
 from labelling.scan.previews import PREVIEW_GAP
 
 _PACE_SAMPLE = SECOND // 5
 """A slow stretch at least this long is never passed over."""
+_LONGEST_BLANK = 0.3
+_PLANNED = 24
 _MOST_LAG = 0.3
 """Seconds. When decoding has fallen this far behind, previews take over."""
 
@@ -67,6 +70,18 @@ class Course:
                 return self._onward(route, spot, speed, pace._replace(limit=slower))
         return hop
 
+    def extend(
+        self, plan: deque[Hop], route: Route, spot: Spot, chosen: float, limit: int, room: int
+    ) -> None:
+        """Top up the hops that follow `spot`, once half of them are used."""
+        # In reverse each batch is decoded from a keyframe, so the batches are as large as there is room for.
+        most = room if chosen < 0 and plan and not plan[0].lone else min(room, _PLANNED)
+        if len(plan) <= most // 2:
+            while len(plan) < most and not route.arrived(
+                last := plan[-1].spot if plan else spot, chosen, limit
+            ):
+                plan.append(self.hop(route, last, chosen, limit))
+
     def _allowed(self, time: int) -> float:
         return max(self.pace(time), SPEEDS[0]) if self.pace else SPEEDS[-1]
 
@@ -89,6 +104,12 @@ class Course:
             return hop
         spot = route.onward(spot, pace)
         return Hop(spot, speed, spot.wanted, pace.widest is None and spot == spot.keyframe)
+
+
+def hold(route: Route, spot: Spot, hop: Hop) -> float:
+    """For how many seconds the picture at `spot` stays."""
+    seconds = route.distance(spot, hop.spot) / SECOND / hop.speed
+    return max(min(seconds, _LONGEST_BLANK) if spot.damaged else seconds, REFRESH)
 
 
 def _by_preview(route: Route, spot: Spot, speed: float, pace: Pace) -> Hop | None:

@@ -178,7 +178,7 @@ class Decoder:
     def _glimpse(self, clip: Clip, media_time: int) -> None:
         with suppress(Refusal):  # Indexing reports it.
             clip.check()
-            self.glimpsed = {clip: glimpse(clip.recording.path, media_time)}
+            self.glimpsed = {clip: glimpse(clip.recording.path, round(media_time / clip.recording.stretch))}
             self._wake()
 
     def _advance(self, source: Clip | PreviewClip, role: _Role, target: int, numbers: set[int]) -> None:

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from math import copysign
 from time import perf_counter
 
-from labelling.clocks import SECOND
 from labelling.footage.clip import Clip
-from labelling.footage.course import Course, Hop
+from labelling.footage.course import Course, Hop, hold
 from labelling.footage.credit import Showing, stretches
 from labelling.footage.decoder import Decoder, Needs, Wanted
 from labelling.footage.moves import Jump, Moves, Seek, Step
@@ -17,15 +16,9 @@ from labelling.footage.reel import Reel
 from labelling.footage.route import Route, Spot, Unindexed, as_meant, nearest_recorded, noting_unindexed
 from labelling.footage.shown import Frame, Stretch, why_blank
 from labelling.footage.speeds import REFRESH, SPEEDS
-from labelling.footage.stand_ins import StandIns, rough
-from labelling.scan.previews import PREVIEW_GAP
+from labelling.footage.stand_ins import StandIns, about_as_near, rough
 
-_LONGEST_BLANK = 0.3
 _MOST_HINTS = 6
-_PLANNED = 24
-_SCRUB = 0.15
-"""Seconds. Seeks closer together than this are a scrub, in which exact frames would be out of date."""
-_SCRUB_REST = 0.05
 
 
 @dataclass(frozen=True)
@@ -60,7 +53,7 @@ class Playback:
         self._showing: Showing | None = None
         self._place = 0  # The time asked for, which may lie inside the frame on screen.
         self._plan: deque[Hop] = deque()
-        self._shown_at = self._sought_at = self._exact_from = 0.0
+        self._shown_at = 0.0
         self._frames: list[Wanted] = []
         self._lone: list[Wanted] = []
         self._stand_ins = StandIns(decoder, screen.call_tick)
@@ -83,10 +76,9 @@ class Playback:
         self._decoder.forget_failures()
         self._route = Route(reel, self._decoder.clip) if reel and reel.pieces else None
         self._moves.clear()
-        self._stand_ins.clear()
+        self._stand_ins = StandIns(self._decoder, self._screen.call_tick)
         self._bounds, self._showing, self._reported = bounds, None, None
         self.time = at
-        self._sought_at = 0
         self._decoder.want(Needs())
         self.seek(at)
         if self._moves:
@@ -163,9 +155,7 @@ class Playback:
     def _request(self, move: Seek | Jump | Step) -> None:
         if self._route:
             if isinstance(move, Seek):
-                now = perf_counter()
-                self._exact_from = now + _SCRUB_REST if now - self._sought_at < _SCRUB else 0
-                self._sought_at = now
+                self._stand_ins.note_seek()
             self._moves.add(move)
             self._span_end = None
             self.tick()
@@ -230,17 +220,11 @@ class Playback:
 
     def _await(self, route: Route, spot: Spot) -> None:
         """Show a stand-in meanwhile, unless the picture on screen is about as near."""
-        time, showing = int(spot.clip.index.times[spot.number]), self._showing
-        near = False
-        if showing and showing.picture and showing.spot.piece == spot.piece:
-            near = route.distance(showing.spot, spot) <= PREVIEW_GAP or (
-                showing.spot.keyframe == spot.keyframe and not spot.clip.previews.near(time)
-            )
-        if not near:
-            self._stand_in(spot.clip, time)
-        if not near and (early := self._exact_from - perf_counter()) > 0:
-            self._screen.call_tick(early)
-        elif spot.wanted not in self._lone:
+        if not (self._showing and self._showing.picture and about_as_near(route, self._showing.spot, spot)):
+            self._stand_in(spot.clip, int(spot.clip.index.times[spot.number]))
+            if self._stand_ins.scrubbing():
+                return
+        if spot.wanted not in self._lone:
             self._frames.append(spot.wanted)
 
     def _stand_in(self, clip: Clip, media_time: int) -> None:
@@ -310,14 +294,14 @@ class Playback:
             if not plan or plan[0] != hop:  # Damage was found, or the rules changed.
                 plan.clear()
                 plan.append(hop)
-            hold = _hold(route, showing, hop)
-            now, due = perf_counter(), self._shown_at + hold
+            held = hold(route, showing.spot, hop)
+            now, due = perf_counter(), self._shown_at + held
             if now < due:
                 self._screen.call_tick(due - now)
             elif self._ready(hop.spot, hop.wanted):
                 # Timers run a little late, and that is made up. A wait for the decoder is not.
                 self._shown_at = max(due, now - REFRESH / 2)
-                course.note_lateness(hop.speed, self._shown_at - due, hold)
+                course.note_lateness(hop.speed, self._shown_at - due, held)
                 plan.popleft()
                 self._show(route, hop.spot, speed=hop.speed, source=hop.wanted)
                 self._screen.call_tick(0)
@@ -328,20 +312,9 @@ class Playback:
             self._set_speed(0)
             self._screen.call_tick(0)
             self._screen.ended()
-        else:
-            self._plan_on(route, showing.spot, limit)
-
-    def _plan_on(self, route: Route, spot: Spot, limit: int) -> None:
-        plan, most = self._plan, self._decoder.capacity
-        # In reverse each batch is decoded from a keyframe, so the plan is topped up in large ones.
-        if self.speed > 0 or not plan or plan[0].lone:
-            most = min(most, _PLANNED)
+            return
         try:
-            if len(plan) <= most // 2:
-                while len(plan) < most and not route.arrived(
-                    last := plan[-1].spot if plan else spot, self.speed, limit
-                ):
-                    plan.append(self.course.hop(route, last, self.speed, limit))
+            course.extend(plan, route, showing.spot, speed, limit, self._decoder.capacity)
         finally:
             for hop in plan:
                 (self._lone if hop.lone else self._frames).append(hop.wanted)
@@ -361,9 +334,3 @@ class Playback:
         self._decoder.want(
             Needs(self._frames, self._lone, hinted, [each for each in clips if not each.ready])
         )
-
-
-def _hold(route: Route, showing: Showing, hop: Hop) -> float:
-    """For how many seconds a picture stays."""
-    seconds = route.distance(showing.spot, hop.spot) / SECOND / hop.speed
-    return max(min(seconds, _LONGEST_BLANK) if showing.spot.damaged else seconds, REFRESH)

@@ -19,6 +19,11 @@ class Recording:
     length: int
     fps: float | None = None
     """The rate that the user gave for a raw stream, which has no timestamps of its own."""
+    stretch: float = 1.0
+    """What the file's own times are multiplied by, where it plays faster or slower than life."""
+    pixels: int = 0
+    overlay: bool = False
+    """Whether the detector's boxes are burned into the picture."""
 
     @property
     def end(self) -> int:
@@ -35,7 +40,7 @@ class Piece:
 
 
 class Reel:
-    """Recordings in order. Where two overlap, the earlier one plays to its end.
+    """Recordings in order. Where two overlap, the larger picture plays, or else the earlier one to its end.
 
     recordings   [--a-----)         [--c--)
                        [--b-----)
@@ -44,10 +49,16 @@ class Reel:
 
     def __init__(self, recordings: Iterable[Recording]) -> None:
         self.pieces: list[Piece] = []
-        for recording in sorted(recordings, key=lambda each: (each.start, -each.length, each.id)):
+        every = sorted(recordings, key=lambda each: (each.start, -each.length, each.id))
+        best = max((each.pixels for each in every), default=0)
+        for recording in (each for each in every if each.pixels == best):
             start = max(recording.start, self.pieces[-1].end) if self.pieces else recording.start
             if recording.end > start:
                 self.pieces.append(Piece(start, recording.end, recording))
+        if lesser := [each for each in every if each.pixels < best]:
+            gaps, fallback = ~Spans((piece.start, piece.end) for piece in self.pieces), Reel(lesser)
+            self.pieces += [piece for gap in gaps for piece in fallback.cut(*gap)]
+            self.pieces.sort(key=lambda piece: piece.start)
         self._ends = [piece.end for piece in self.pieces]
         self.recorded = Spans.from_arrays([piece.start for piece in self.pieces], self._ends)
 

@@ -7,9 +7,14 @@ from time import perf_counter
 from labelling.footage.clip import Clip
 from labelling.footage.decoder import Decoder, Wanted
 from labelling.footage.picture import Picture
+from labelling.footage.route import Route, Spot
+from labelling.scan.previews import PREVIEW_GAP
 
 _GLIMPSE_AFTER = 0.04
 """Seconds. An index that is in the cache comes sooner than this."""
+_SCRUB = 0.15
+"""Seconds. Seeks closer together than this are a scrub, in which exact frames would be out of date."""
+_SCRUB_REST = 0.05
 
 
 def rough(clip: Clip, media_time: int) -> Wanted | None:
@@ -21,12 +26,34 @@ def rough(clip: Clip, media_time: int) -> Wanted | None:
     return clip.previews.near(media_time) or (clip, clip.index.keyframe(number))
 
 
+def about_as_near(route: Route, shown: Spot, sought: Spot) -> bool:
+    """Whether a stand-in would be no better than the frame on screen."""
+    if shown.piece != sought.piece:
+        return False
+    previewed = sought.clip.previews.near(int(sought.clip.index.times[sought.number]))
+    return route.distance(shown, sought) <= PREVIEW_GAP or (
+        shown.keyframe == sought.keyframe and not previewed
+    )
+
+
 class StandIns:
     def __init__(self, decoder: Decoder, call_tick: Callable[[float], None]) -> None:
         self._decoder, self._call_tick = decoder, call_tick
         self._sought: deque[Wanted] = deque(maxlen=8)
+        self._sought_at = self._rests_at = 0.0
         self._waiting_since: float | None = None
         self._asked: tuple[Clip, int] | None = None
+
+    def note_seek(self) -> None:
+        now = perf_counter()
+        self._rests_at = now + _SCRUB_REST if now - self._sought_at < _SCRUB else 0
+        self._sought_at = now
+
+    def scrubbing(self) -> bool:
+        """If so, the exact frame can wait, and a tick is called for when the scrub will have come to rest."""
+        if (early := self._rests_at - perf_counter()) > 0:
+            self._call_tick(early)
+        return early > 0
 
     def clear(self) -> None:
         self._sought.clear()

@@ -82,10 +82,12 @@ def _pictures():
         frame = av.VideoFrame.from_ndarray(coarse, format="rgb24")
         return (frame.reformat(WIDTH, HEIGHT, interpolation="BICUBIC").to_ndarray() - 128.0) * strength
 
-    rgb = 120 + texture(120, 0.4) + sum(texture(grain, 0.2)[..., :1] for grain in (30, 10, 3))
+    rgb = 120 + texture(120, 0.4) + sum(texture(grain, grain / 200)[..., :1] for grain in (40, 15, 6))
     scene = av.VideoFrame.from_ndarray(rgb.clip(20, 235).astype(np.uint8), format="rgb24")
     scene = scene.reformat(format="yuv420p").to_ndarray()
-    noise = chance.normal(0, 3, (2 * HEIGHT, WIDTH)).round().astype(np.int8).view(np.uint8)
+    # Grain two pixels wide, as a camera's noise is after its own filtering. An encoder drops any finer.
+    noise = chance.normal(0, 2.5, (HEIGHT, WIDTH // 2)).round().astype(np.int8).view(np.uint8)
+    noise = noise.repeat(2, 0).repeat(2, 1)
     figures = [chance.integers(30, 200, (20, 8), np.uint8).repeat(10, 0).repeat(10, 1) for _ in range(5)]
     for number in range(LOOP_FRAMES):
         planes = scene.copy()

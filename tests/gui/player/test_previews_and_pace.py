@@ -70,8 +70,8 @@ def test_a_pause_and_a_mark_get_the_frame_itself(player, qtbot, scanned, stop):
 
 
 def test_a_preview_stands_in_during_a_scrub(player, qtbot, scanned, monkeypatch):
-    monkeypatch.setattr("labelling.footage.playback._SCRUB", 1000)
-    monkeypatch.setattr("labelling.footage.playback._SCRUB_REST", 1000)
+    monkeypatch.setattr("labelling.footage.stand_ins._SCRUB", 1000)
+    monkeypatch.setattr("labelling.footage.stand_ins._SCRUB_REST", 1000)
     player.settle()
     player.seek(at(340))
     qtbot.waitUntil(lambda: is_preview(player))
