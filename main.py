@@ -1,5 +1,7 @@
 """Truthreel's entry point: opens the window, or runs a command."""
 
+import atexit
+import gc
 import io
 import sys
 from pathlib import Path
@@ -26,11 +28,21 @@ class Commands(click.Group):
             raise click.ClickException(str(refusal)) from refusal
 
 
+def _planned_margin(path: Path) -> int | None:
+    """For `pack create`, which is on the reviewer's side of the code and so cannot read the plan."""
+    from metrics.plan.state import plan_state
+    from metrics.schema import open_as_manager
+
+    with open_as_manager(path) as study:
+        state = plan_state(study)
+    return state.plan.sampling.margin if state else None
+
+
 @click.group(
     cls=Commands,
     commands=[*labelling.cli.COMMANDS, *metrics.cli.COMMANDS],
     invoke_without_command=True,
-    subcommand_metavar="[STUDY | COMMAND ...]",
+    subcommand_metavar="[STUDY | PACK | COMMAND ...]",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="truthreel")
@@ -40,6 +52,7 @@ def truthreel(ctx: click.Context) -> None:
 
     With no command, this opens the window.
     """
+    ctx.obj = _planned_margin
     if ctx.invoked_subcommand is None:
         ctx.invoke(open_window)
 
@@ -47,7 +60,7 @@ def truthreel(ctx: click.Context) -> None:
 @truthreel.command("open")
 @click.argument("study", type=Path, required=False)
 def open_window(study: Path | None) -> None:
-    """Open the pilot manager's window."""
+    """Open a study in the pilot manager's window, or a pack in the reviewer's."""
     from gui.launch import show_pilot
 
     show_pilot(study)
@@ -98,6 +111,9 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             # A camera's name must not crash a command on a console that cannot spell it.
             stream.reconfigure(errors="backslashreplace")
+    # Importing pandas makes so many objects that collecting among them, then and at exit, takes 0.2 s.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     truthreel()
 
 

@@ -35,7 +35,23 @@ def _require_window() -> None:
         raise Refusal(obstacle)
 
 
+def _shown_as_pack(path: Path) -> bool:
+    from labelling.packs.opening import is_pack, open_pack
+
+    if not is_pack(path):
+        return False
+    pack = open_pack(path)
+    _require_window()
+    from gui.application import run
+    from gui.pack_window import PackWindow
+
+    run(lambda: PackWindow(pack))
+    return True
+
+
 def show_pilot(path: Path | None) -> None:
+    if path and _shown_as_pack(path):
+        return
     from metrics.schema import open_as_manager
 
     study = open_as_manager(path) if path else None
@@ -47,6 +63,8 @@ def show_pilot(path: Path | None) -> None:
 
 
 def show_review(path: Path, reviewer: str | None) -> None:
+    if _shown_as_pack(path):
+        return
     _require_window()
     from gui import settings
     from gui.application import run

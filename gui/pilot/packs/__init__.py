@@ -1,0 +1,1 @@
+"""Making packs, merging what comes back, and settling conflicts."""

@@ -1,0 +1,193 @@
+"""Making a pack's folder. Its file is written last, so a build that stops can be taken up again."""
+
+import hashlib
+import json
+import re
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from labelling import clocks
+from labelling.errors import Progress, Refusal, as_refusal, ignore_progress
+from labelling.footage.clip import Clip
+from labelling.footage.container import fingerprint
+from labelling.footage.reel import Recording
+from labelling.packs.choosing import Order, footage_bytes, footage_for, show_size
+from labelling.packs.contents import PackClip, pack_file
+from labelling.packs.cutting import Cutter
+from labelling.packs.opening import CLIPS
+from labelling.packs.previews import carry_previews
+from labelling.packs.register import Pack, Source, find_pack, list_packs
+from labelling.reviews.tasks import list_tasks
+from labelling.spans import Spans
+from labelling.study import SUFFIX, Study, new_id
+
+_STEPS = 1000
+_READ_ME = """{title}
+
+1. Copy this whole folder to your computer.
+2. Drop the folder on Truthreel's window, or run: truthreel FOLDER
+3. Review each task and sign it off. Press ? for the standard and the keys. Everything saves as you go.
+4. Close the window, and send back this one small file. It holds your labels and no video:
+
+       {file}
+
+You may send it as often as you like, also when only some tasks are done.
+Work in one copy of the folder only, and keep it until you hear that your work has arrived.
+"""
+
+
+def _name(number: int, reviewer: str) -> str:
+    return re.sub(r"\W+", "-", f"pack {number} {reviewer[:40]}".casefold()).strip("-")
+
+
+def new_folder_name(study: Study, reviewer: str) -> str:
+    return _name(len(list_packs(study)) + 1, reviewer)
+
+
+def file_of(pack: Pack) -> Path:
+    return pack.folder / f"{_name(pack.number, pack.reviewer)}{SUFFIX}"
+
+
+def _draft_of(pack: Pack) -> Path:
+    return file_of(pack).with_suffix(".draft")
+
+
+def is_unfinished(pack: Pack) -> bool:
+    return not pack.recalled and (pack.root is None or _draft_of(pack).exists())
+
+
+def unfinished_pack_in(study: Study, folder: Path) -> Pack | None:
+    packs = (pack for pack in list_packs(study) if pack.folder == folder.resolve())
+    return next(filter(is_unfinished, packs), None)
+
+
+def check_folder(folder: Path, size: int = 0) -> None:
+    """Whatever is there already may be somebody's footage, or their only copy of weeks of work."""
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise Refusal(f"{folder} is not an empty folder, and nothing is ever overwritten. Choose a new one.")
+    free = shutil.disk_usage(next(each for each in (folder, *folder.resolve().parents) if each.exists())).free
+    if free < size:
+        raise Refusal(
+            f"The pack needs about {show_size(size)}, and {folder} has room for {show_size(free)}. "
+            "Choose another drive, or fewer tasks."
+        )
+
+
+def start_pack(study: Study, order: Order, folder: Path) -> Pack:
+    """Take the tasks out of the study's queue. `build_pack` does the rest."""
+    check_folder(folder, order.size)
+    if other := unfinished_pack_in(study, folder):
+        raise Refusal(
+            f"{other.title} is being made in {folder}. Finish or recall it, or choose another folder."
+        )
+    folder.mkdir(parents=True, exist_ok=True)
+    tasks, key = [task.id for task in order.tasks], new_id()
+    with study.edit("start pack", reviewer=order.reviewer) as edit:
+        taken = {row["id"] for row in study.rows("SELECT id FROM tasks_out")}
+        if not set(tasks) <= {task.id for task in list_tasks(study) if not task.signed_by} - taken:
+            raise Refusal("Some of these tasks have meanwhile been done or taken. Choose the tasks again.")
+        number = len(list_packs(study)) + 1
+        row = {
+            "id": key,
+            "number": number,
+            "reviewer": order.reviewer,
+            "made_at": clocks.now(),
+            "folder": str(folder.resolve()),
+            "margin": order.margin,
+            "tasks": json.dumps(tasks),
+            "size": order.size,
+            "recalled": False,
+        }
+        edit.put("packs", row)
+        edit.put("tasks_out", *({"id": task, "pack": key} for task in tasks))
+    return find_pack(study, number)
+
+
+def build_pack(study: Study, pack: Pack, progress: Progress = ignore_progress) -> Pack:
+    """Cut the clips that its folder still lacks, and then write its file."""
+    if not is_unfinished(pack) or file_of(pack).exists():
+        raise Refusal(f"{pack.title} has been {'recalled' if pack.recalled else 'made'} already.")
+    known = {task.id: task for task in list_tasks(study)}
+    if not known.keys() >= set(pack.tasks):
+        raise Refusal(f"{pack.title} has tasks that are no longer in the study. Recall it, and make another.")
+    tasks = [known[each] for each in pack.tasks]
+    footage = footage_for(study, tasks, pack.margin)
+    total, done = max(footage_bytes(footage), 1), 0
+
+    def pulse(copied: int) -> None:
+        nonlocal done
+        before, done = done, min(done + copied, total)
+        if not copied or before * _STEPS // total != done * _STEPS // total:
+            progress(done * _STEPS // total, _STEPS)
+
+    with as_refusal():
+        (pack.folder / CLIPS).mkdir(parents=True, exist_ok=True)
+        # Neither the clips' names nor their dates follow the order of their sources.
+        sources = [(camera, *each) for camera, found in footage.items() for each in found.items()]
+        sources.sort(key=lambda each: _neutral_name(pack, each[1].fingerprint))
+        clips = [clip for each in sources for clip in _clips(pack, *each, pulse)]
+        clips.sort(key=lambda clip: clip.recording.path)
+        _clear_strays(pack, clips)
+        cameras = list(dict.fromkeys(task.camera.id for task in tasks))
+        _finish(study, replace(pack, cameras=cameras), clips)
+    return find_pack(study, pack.number)
+
+
+def _neutral_name(pack: Pack, *secrets: object) -> str:
+    return hashlib.sha256(repr((pack.id, secrets)).encode()).hexdigest()[:12]
+
+
+def _clips(
+    pack: Pack, camera: int, source: Recording, wanted: Spans, pulse: Callable[[int], None]
+) -> Iterator[PackClip]:
+    pulse(0)
+    whole = Clip(source)
+    whole.prepare()
+    if whole.refusal:
+        raise whole.refusal
+    with closing(Cutter(source.path, whole.index, pulse)) as cutter:
+        for cut in cutter.cuts(wanted):
+            name = _neutral_name(pack, source.id, source.fingerprint, cut)
+            path = pack.folder / CLIPS / f"{name}{cutter.suffix}"
+            if path.exists():
+                pulse(path.stat().st_size)
+            else:
+                cutter.write(cut, draft := path.with_suffix(".draft"))
+                draft.replace(path)
+            index = cutter.check(cut, path)
+            length = min(index.length, cut.length, source.length - cut.origin)
+            placed = {"start": source.start + cut.origin, "length": length, "fps": None, "stretch": 1.0}
+            clip = replace(source, path=path, fingerprint=fingerprint(path), **placed)  # type: ignore[arg-type]
+            carry_previews(source, cut.origin, clip, index, pulse)
+            yield PackClip(camera, Source(source.id, source.fingerprint, cut.origin, source.stretch), clip)
+
+
+def _clear_strays(pack: Pack, clips: list[PackClip]) -> None:
+    """Clips from an earlier try, if the footage or a clock has changed since."""
+    names = {clip.recording.path.stem for clip in clips}
+    for path in (pack.folder / CLIPS).iterdir():
+        if re.fullmatch(r"[0-9a-f]{12}\.(mp4|mkv|asf|draft|previews)", path.name) and path.stem not in names:
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+
+def _finish(study: Study, pack: Pack, clips: list[PackClip]) -> None:
+    advice = _READ_ME.format(title=pack.title, file=file_of(pack).name)
+    (pack.folder / "Read me.txt").write_text(advice, encoding="utf-8")
+    with study.edit("make pack", pack=pack.number) as edit:
+        if not is_unfinished(find_pack(study, pack.number)):
+            raise Refusal(f"{pack.title} has meanwhile been finished or recalled.")
+        content, root = pack_file(study, pack, clips)
+        _draft_of(pack).write_bytes(content)
+        edit.change(
+            "packs",
+            pack.id,
+            root=root,
+            cameras=json.dumps(pack.cameras),
+            clips=json.dumps([clip.source for clip in clips]),
+            size=sum(path.stat().st_size for path in pack.folder.rglob("*") if path.is_file()),
+        )
+    # Only now can it be opened, so no work is ever done in a pack that the study would not take back.
+    _draft_of(pack).rename(file_of(pack))

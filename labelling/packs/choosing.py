@@ -1,0 +1,141 @@
+"""Which tasks and which footage go into a pack, and how large it will be."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from labelling.clocks import MINUTE, show_duration
+from labelling.errors import Refusal
+from labelling.footage.catalogue import load_reel
+from labelling.footage.reel import Recording, Reel
+from labelling.names import counted, name_key
+from labelling.packs.previews import preview_bytes
+from labelling.packs.register import list_packs
+from labelling.reviews.tasks import Kind, Task, list_tasks, queue, queue_free_reviews
+from labelling.spans import Spans
+from labelling.standard import current_standard
+from labelling.study import Study
+
+MARGIN = 5 * MINUTE
+"""On each side of a task, for following an event to its start and its end."""
+
+Footage = dict[Recording, Spans]
+"""Media time."""
+
+
+@dataclass(frozen=True)
+class Order:
+    """A pack that has yet to be made."""
+
+    reviewer: str
+    tasks: list[Task]
+    """Shuffled, since the order in which tasks were chosen may tell why they were."""
+    margin: int
+    size: int
+    """In bytes, roughly."""
+    without_footage: int = 0
+    """Open tasks that were passed over, as their files are not there."""
+
+    def describe(self) -> str:
+        length = show_duration(sum(task.end - task.start for task in self.tasks))
+        words = f"{counted(len(self.tasks), 'task')}, {length} to review, about {show_size(self.size)}."
+        left = f" Left out for want of footage: {counted(self.without_footage, 'open task')}."
+        return words + left * bool(self.without_footage)
+
+
+def order_pack(
+    study: Study, reviewer: str, *, share: float = 1, count: int | None = None, margin: int = MARGIN
+) -> Order:
+    """A random share or number of the open tasks. With no task to do, the footage is queued first."""
+    reviewer = " ".join(reviewer.split())
+    if not reviewer:
+        raise Refusal("Say who will review the pack.")
+    if not current_standard(study).types:
+        raise Refusal("The standard has no event type yet, so a reviewer would have nothing to look for.")
+    # Where tasks are assigned, the rest of the footage was left out on purpose.
+    if all(task.kind != Kind.ASSIGNED and task.signed_by for task in list_tasks(study)):
+        queue_free_reviews(study)
+    available = _open_to(study, reviewer)
+    reels = _reels(study, available)
+    ready = [task for task in available if _has_footage(reels[task.camera.id], task)]
+    if not ready:
+        raise Refusal(
+            "No open task has its footage here. Add the footage, or connect the drive that it is on."
+            if available
+            else f"No task is left for {reviewer}. Add tasks, or recall a pack that is out."
+        )
+    tasks = ready[: count or max(round(share * len(ready)), 1)]
+    random.shuffle(tasks)
+    size = footage_bytes(_footage(reels, tasks, margin))
+    return Order(reviewer, tasks, margin, size, len(available) - len(ready))
+
+
+def _open_to(study: Study, reviewer: str) -> list[Task]:
+    """In random order, but with any that were set aside for this person first."""
+    with Study(study.path, reviewer) as theirs:
+        tasks = [
+            task for task in queue(theirs) if not task.signed_by and task.kind in (Kind.ASSIGNED, Kind.FREE)
+        ]
+    rows = {row["id"]: row for row in study.rows("SELECT * FROM tasks")}
+    random.shuffle(tasks)
+    tasks.sort(key=lambda task: not rows[task.id].get("reviewer"))
+    # A pack starts empty, so whoever has begun a task here would mark its events twice.
+    begun = study.rows("SELECT task, person FROM reviews WHERE id IN (SELECT review FROM labels)")
+    barred = {row["task"] for row in begun if name_key(row["person"]) == name_key(reviewer)}
+    barred.update(row["id"] for row in study.rows("SELECT id FROM tasks_out"))
+
+    def first_review(task: int) -> int:
+        return int(rows.get(task, {}).get("second_of") or task)
+
+    # Nobody gives a second opinion on their own work.
+    holding = {
+        first_review(task): task
+        for pack in list_packs(study)
+        if name_key(pack.reviewer) == name_key(reviewer)
+        for task in pack.tasks
+    }
+    return [t for t in tasks if t.id not in barred and holding.setdefault(first_review(t.id), t.id) == t.id]
+
+
+def _reels(study: Study, tasks: Iterable[Task]) -> dict[int, Reel]:
+    return {camera.id: load_reel(study, camera) for camera in {task.camera for task in tasks}}
+
+
+def _has_footage(reel: Reel, task: Task) -> bool:
+    there = [piece.recording.path.is_file() for piece in reel.cut(task.start, task.end)]
+    return bool(there) and all(there)
+
+
+def footage_for(study: Study, tasks: list[Task], margin: int) -> dict[int, Footage]:
+    """By camera id."""
+    return _footage(_reels(study, tasks), tasks, margin)
+
+
+def _footage(reels: dict[int, Reel], tasks: list[Task], margin: int) -> dict[int, Footage]:
+    pairs: dict[int, dict[Recording, list[tuple[int, int]]]] = defaultdict(lambda: defaultdict(list))
+    for task in tasks:
+        start, end = task.with_leads
+        for piece in reels[task.camera.id].cut(min(start, task.start - margin), max(end, task.end + margin)):
+            recording = piece.recording
+            # A margin may go short, but a task may not.
+            if (piece.start < task.end and task.start < piece.end) or recording.path.is_file():
+                pairs[task.camera.id][recording].append(
+                    (piece.start - recording.start, piece.end - recording.start)
+                )
+    return {camera: {key: Spans(each) for key, each in found.items()} for camera, found in pairs.items()}
+
+
+def footage_bytes(by_camera: dict[int, Footage]) -> int:
+    total = 0
+    for footage in by_camera.values():
+        for recording, spans in footage.items():
+            with suppress(OSError):  # Cutting says what is wrong with the file.
+                total += recording.path.stat().st_size * spans.length // recording.length
+            total += preview_bytes(recording, spans)
+    return total
+
+
+def show_size(size: int) -> str:
+    return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{max(round(size / 1e6), 1)} MB"
