@@ -1,7 +1,7 @@
 """NIST's ActEV annotations: for each activity and file, the frames at which it goes on and off."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import Field, TypeAdapter
 
@@ -11,7 +11,7 @@ from labelling.exchange.json_files import Frame, Record, frame_start, load_json
 from labelling.names import counted, listed
 from labelling.spans import Spans
 
-_Signal = dict[Frame, Literal[0, 1]]
+_Signal = dict[Frame, bool]
 
 
 class _Status(Record):
@@ -56,7 +56,7 @@ def read_actev(path: Path, document: object, choices: Choices) -> Found:
         if name not in viewings:
             selected = index[name].selected if name in index else {}
             # An index may select everything from one frame on, and never switch off.
-            part = Spans(_stretches(selected | {10**9: 0}, rate(name))) if selected else None
+            part = Spans(_stretches(selected | {10**9: False}, rate(name))) if selected else None
             viewings[name] = found.add(Viewing(name, (Media(name),), Spans() if name in failed else part))
         return viewings[name]
 
@@ -96,7 +96,7 @@ def _file_index(path: Path) -> dict[str, _Indexed]:
     return {}
 
 
-def _stretches(signal: dict[int, Literal[0, 1]], fps: float) -> list[tuple[int, int]]:
+def _stretches(signal: _Signal, fps: float) -> list[tuple[int, int]]:
     stretches, since = [], None
     for frame, on in sorted(signal.items()):
         if on and since is None:

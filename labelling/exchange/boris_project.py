@@ -13,7 +13,7 @@ from labelling.spans import Spans
 
 class _Behaviour(Record):
     code: str
-    type: str
+    type: str = Field(pattern="(?i)state|point")
 
 
 class _Project(Record):

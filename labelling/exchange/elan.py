@@ -14,6 +14,7 @@ from pympi.Elan import Eaf
 from labelling.errors import Refusal
 from labelling.exchange.by_file import FileLabels
 from labelling.exchange.found import DEEPEST, BadRecord, Choices, Found, Mark, Media, Viewing, check_size
+from labelling.spans import Spans
 from labelling.standard import Standard
 
 _MILLISECOND = 1000
@@ -25,7 +26,7 @@ _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 def read_elan(path: Path, choices: Choices, standard: Standard) -> Found:
     root, found = _parse(path), Found()
     media, origin = _media(root, path)
-    viewing = found.add(Viewing(path.stem, (media,)))
+    viewing = found.add(Viewing(path.stem, (media,), ~Spans([(0, origin)])))
     slots = {each.get("TIME_SLOT_ID"): each.get("TIME_VALUE", "") for each in root.iterfind("*/TIME_SLOT")}
     details: dict[str | None, dict[str, str]] = {}
     for tier in root.iterfind("TIER"):

@@ -109,7 +109,7 @@ def _read_results(found: Found, task: str, viewing: Viewing, results: list[Any],
     for number, record in enumerate(results, 1):
         with found.record(place := f"{task}, result {number}"):
             result = _Result.model_validate(record)
-            if result.type != "timelinelabels":
+            if result.type != "timelinelabels" and "timelinelabels" not in result.value:
                 others.append(result)
                 continue
             region = _Region.model_validate(result.value)

@@ -91,9 +91,9 @@ def is_plain_table(files: Sequence[Path], kind: str | None) -> bool:
 def recognise(path: Path) -> str:
     """The format, by what is in the file."""
     with _naming(path):
-        if (first := _first_character(path)) == "<":
+        if (first := _first_character(path)) == "<" or path.suffix.lower() in (".eaf", ".xml"):
             return "elan"
-        if first not in ("{", "["):
+        if first not in ("{", "[") and path.suffix.lower() not in (".json", ".boris"):
             return "boris" if is_boris_table(path) else "csv"
         match load_json(path):
             case {"observations": _}:

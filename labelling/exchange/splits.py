@@ -6,6 +6,7 @@ it is. Each day or camera gets its set from the seed and its own number alone, s
 
 import math
 import random
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -42,12 +43,17 @@ class Split:
             raise Refusal("Give three shares, for train, tune and test, such as 70, 15 and 15.")
 
     @cached_property
-    def _origin(self) -> float:
-        return random.Random(self.seed).random()
+    def _walk(self) -> tuple[float, float]:
+        """An origin and a step round a circle. A continued fraction of ones and twos spreads evenly."""
+        dice, step = random.Random(self.seed), _GOLDEN
+        for _ in range(6):
+            step = 1 / (1 + round(dice.random()) + step)
+        return dice.random(), step
 
     def set_of(self, number: int) -> int:
-        """Steps of the golden ratio spread evenly, so even a dozen days come close to the shares."""
-        point = (self._origin + number * _GOLDEN) % 1 * sum(self.shares)
+        """Unlike a hash, this brings even a dozen days close to the shares."""
+        origin, step = self._walk
+        point = (origin + number * step) % 1 * sum(self.shares)
         return sum(point >= edge for edge in accumulate(self.shares[:-1]))
 
 
@@ -68,7 +74,7 @@ class Part:
 
     @property
     def by_type(self) -> dict[str, int]:
-        return {str(name): int(count) for name, count in self.labels.events["type"].value_counts().items()}
+        return dict(sorted(Counter(self.labels.events["type"]).items()))
 
     @property
     def events_in_words(self) -> str:

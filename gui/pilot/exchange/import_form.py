@@ -38,7 +38,7 @@ class LabelsForm(Form):
         self._ways = frame(column(self.whole, self.whole_for_all, self.in_table))
         self.reviewed = TablePreview(REVIEWED, zone)
         below = frame(column(self.reviewed))
-        advice = text("What was watched for these labels? Only there does no label mean no event.", "muted")
+        advice = text("What was watched for these labels? Only that time is scored.", "muted")
 
         self._tabs = QTabWidget()
         for title, body in (

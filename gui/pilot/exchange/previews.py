@@ -55,6 +55,7 @@ class ToolPreview(Preview):
         self.type_from.currentIndexChanged.connect(self._read)
         self.only = QLineEdit(placeholderText="All. Or names, with ; between them and * for any text")
         self.only.editingFinished.connect(self._read)
+        self._decimal.setMinimumWidth(170)
         self._only_title = text("", "muted")
         self._asked_of = {
             _titled("Frames a second", self.fps): ("actev", "label-studio"),
@@ -73,7 +74,7 @@ class ToolPreview(Preview):
         self._only_title.setText(f"{_VIEWINGS.get(kind, 'Files')} to take")
         self.only.clear()
         for box, kinds in self._asked_of.items():
-            box.setVisible(kind in kinds)
+            box.setVisible(kind in kinds and files[0].suffix.lower() != ".boris")
         self._read()
 
     def _read(self) -> None:
