@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from labelling.cameras import Camera
+from labelling.clock_checks import Check, Clock
 from labelling.errors import Refusal
 from labelling.footage.reel import Recording, Reel
-from labelling.study import Row, Study
+from labelling.study import Edit, Row, Study
 
 
 def camera_recordings(study: Study, camera: Camera) -> list[Recording]:
@@ -35,7 +36,8 @@ def stored_path(study: Study, path: Path) -> str:
 
 def recording_from(study: Study, row: Row) -> Recording:
     path = study.path.parent / row["path"]
-    return Recording(row["id"], path, row["fingerprint"], row["start"], row["length"], row["fps"])
+    timing = row["start"], row["length"], row["fps"], row["length"] / (row["own_length"] or row["length"])
+    return Recording(row["id"], path, row["fingerprint"], *timing, row["pixels"] or 0, bool(row["overlay"]))
 
 
 def remove_recordings(study: Study, camera: Camera, recordings: Sequence[Recording]) -> None:
@@ -53,14 +55,27 @@ def remove_recordings(study: Study, camera: Camera, recordings: Sequence[Recordi
                     f"{recording.path.name} has labels or signed-off time, so it stays in the study."
                 )
         edit.remove("recordings", (recording.id for recording in recordings))
-        recorded = load_reel(study, camera).recorded
-        tasks = study.rows("SELECT * FROM tasks WHERE camera = ?", camera.id)
-        emptied = [
-            task["id"]
-            for task in tasks
-            if task["kind"] == "free" and not recorded.crop(task["start"], task["end"])
-        ]
-        edit.remove("tasks", emptied)
-        labelled = study.rows("SELECT id FROM labels WHERE camera = ? LIMIT 1", camera.id)
-        if not recorded and not labelled and len(emptied) == len(tasks):
-            edit.remove("cameras", [camera.id])
+        forget_if_empty(study, edit, camera)
+
+
+def forget_if_empty(study: Study, edit: Edit, camera: Camera) -> None:
+    """Remove the free reviews that have no footage left, and the camera if it then has nothing."""
+    recorded = load_reel(study, camera).recorded
+    tasks = study.rows("SELECT * FROM tasks WHERE camera = ?", camera.id)
+    emptied = [
+        task["id"]
+        for task in tasks
+        if task["kind"] == "free" and not recorded.crop(task["start"], task["end"])
+    ]
+    edit.remove("tasks", emptied)
+    labelled = study.rows("SELECT id FROM labels WHERE camera = ? LIMIT 1", camera.id)
+    if not recorded and not labelled and len(emptied) == len(tasks):
+        edit.remove("cameras", [camera.id])
+
+
+def camera_clocks(study: Study) -> dict[int, Clock]:
+    """By camera id, the clocks that have been checked."""
+    checks = defaultdict(list)
+    for row in study.rows("SELECT * FROM camera_clock_checks"):
+        checks[row["camera"]].append(Check.from_row(row))
+    return {camera: Clock(each) for camera, each in checks.items()}

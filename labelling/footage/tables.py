@@ -2,7 +2,6 @@
 
 from sqlite_utils import Database
 
-
 RECORDS = ("cameras", "recordings", "camera_clock_checks")
 
 CLOCK_CHECK = {"id": int, "camera": int, "at": int, "showed": int, "reset": bool, "note": str}

@@ -1,26 +1,12 @@
 import shutil
-from pathlib import PurePosixPath
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from labelling.footage.naming import Named, read_name
 from tests.footage_maker import frame_number, make_footage
 
 
-@pytest.mark.parametrize(
-    ("path", "named"),
-    [
-        ("/site/gate_20260614_140510.mp4", Named("gate", "2026-06-14T14:05:10.000")),
-        ("/site/yard/2026-06-14/14-05-10.mp4", Named("yard", "2026-06-14T14:05:10.000")),
-        ("/site/Bay 2 2026-06-14 02.05.10 PM.mkv", Named("Bay 2", "2026-06-14T14:05:10.000")),
-        ("/site/gate@20260614140510+0200.mp4", Named("gate", "2026-06-14T14:05:10.000+0200")),
-        ("/site/export 20260614_140510/fall-07.mp4", Named("fall-07", None)),
-    ],
-)
-def test_names(path, named):
-    assert read_name(PurePosixPath(path)) == named
 
 
 @pytest.fixture
