@@ -54,7 +54,9 @@ class Scanning(QObject):
         self._look_again()
 
     def tick(self) -> None:
-        due = time.monotonic() - self._looked_at > _SECONDS_BETWEEN_SURVEYS
+        # A task of many files takes long to look through, so it is looked through less often.
+        pause = _SECONDS_BETWEEN_SURVEYS * (1 + len(self.survey.unscanned) / 100)
+        due = time.monotonic() - self._looked_at > pause
         if due and not self._job and self.survey.unscanned and self._revision != self._scan.revision:
             self._look_again()
         if self._trouble != (trouble := self._scan.trouble):

@@ -16,6 +16,8 @@ from labelling.study import Study
 
 _SECONDS_TO_SETTLE = 1
 """A task's first pictures come first, and someone who is leafing through the queue starts nothing."""
+_SECONDS_BETWEEN_PIECES = 0.02
+"""Running through thousands of finished pieces must leave Python's lock to the window."""
 
 
 class BackgroundScan:
@@ -70,7 +72,7 @@ class BackgroundScan:
             scan_pieces(still_wanted, workers, PROCESSES, self._step)
 
     def _step(self, outcome: Outcome) -> None:
-        if self._closing.is_set():
+        if self._closing.wait(_SECONDS_BETWEEN_PIECES):
             raise Cancelled
         self.revision += outcome.pieces - self._dealt_with
         self._dealt_with = outcome.pieces

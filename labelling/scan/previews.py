@@ -93,7 +93,8 @@ def scan_folder(recording: Recording) -> Path:
     """Named for the file's content, so it is the same in every study and on every computer."""
     if (carried := recording.path.with_suffix(".previews")).is_dir():  # As in a pack.
         return carried
-    return cache_folder() / "scans" / f"{recording.fingerprint}-{recording.fps}-{_VERSION}"
+    name = f"{recording.fingerprint}-{recording.fps}-{recording.stretch}-{_VERSION}"
+    return cache_folder() / "scans" / name
 
 
 def store(recording: Recording, files: Mapping[str, bytes]) -> None:

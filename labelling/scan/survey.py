@@ -2,6 +2,8 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
+from time import sleep
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +20,8 @@ _LEAST_ACTIVITY = 0.0001
 """As a share of the picture: a figure some 20 pixels tall in 1080p."""
 _MOST_BACKGROUND = 0.003
 _LEAD = SECOND
+_SECONDS_BETWEEN_READS = 0.003
+"""It is made on a thread, and a day's pieces read in one go would hold up the window's keys."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +33,7 @@ class Part:
     origin: int
     preview: Preview
 
-    @property
+    @cached_property
     def activity(self) -> NDArray[np.float32]:
         """Each second's, above what a burnt-in clock or a tree adds to every second."""
         levels = self.preview.activity
@@ -56,6 +60,7 @@ class Survey:
                     self.parts.append(known[since])
                 elif preview := preview_at(recording, first):
                     self.parts.append(Part(since, until, origin, preview))
+                    sleep(_SECONDS_BETWEEN_READS)
         parts = self.parts
         self.scanned = Spans((part.start, part.end) for part in parts)
         self.unscanned = reel.recorded.crop(start, end) - self.scanned
