@@ -4,9 +4,11 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from labelling.clocks import SECOND
 from labelling.errors import Refusal
 from labelling.footage.reel import Reel
 from labelling.reviews.anchors import anchor
+from labelling.reviews.reading import AS_IT_STANDS, Reading
 from labelling.standard import Standard, current_standard
 from labelling.study import Row, Study, new_id
 
@@ -27,6 +29,8 @@ class Label:
     id: str = field(default_factory=new_id)
     after_draw: bool = False
     """Whether it was started after some of its review had been drawn for the random check."""
+    cut_off: bool = field(default=False, compare=False)
+    """Whether it ran to the end of the footage that its maker had."""
 
     def to_row(self, reel: Reel) -> Row:
         start_recording, start = anchor(reel, self.start)
@@ -46,10 +50,21 @@ class Label:
             "attributes": json.dumps(self.attributes, ensure_ascii=False),
             "note": self.note,
             "after_draw": self.after_draw,
+            "cut_off": end_recording is not None and not reel.recorded.crop(*self._just_after()),
         }
 
+    def _just_after(self) -> tuple[int, int]:
+        end = self.end or self.start
+        return end + SECOND, end + 6 * SECOND
 
-def load_labels(study: Study, standard: Standard, camera: int | None = None, after: int = 0) -> list[Label]:
+
+def load_labels(
+    study: Study,
+    standard: Standard,
+    camera: int | None = None,
+    after: int = 0,
+    reading: Reading = AS_IT_STANDS,
+) -> list[Label]:
     """The labels of one camera or of all, in order of time, under the names that their types have now.
 
     With `after`, only those that were made or changed since that log entry.
@@ -60,7 +75,8 @@ def load_labels(study: Study, standard: Standard, camera: int | None = None, aft
         f"""SELECT l.*, l.start + coalesce(a.start, 0) AS since, l.end + coalesce(b.start, 0) AS until
         FROM labels_history l
         LEFT JOIN recordings a ON a.id = l.start_recording LEFT JOIN recordings b ON b.id = l.end_recording
-        WHERE {of_camera} AND l.added > ?2 AND l.superseded IS NULL ORDER BY since, until, l.id""",
+        WHERE {of_camera} AND l.added > ?2 AND {reading.stands("labels", "l")}
+        ORDER BY since, until, l.id""",
         camera,
         after,
     )
@@ -79,6 +95,7 @@ def load_labels(study: Study, standard: Standard, camera: int | None = None, aft
             row["note"],
             row["id"],
             bool(row["after_draw"]),
+            bool(row["cut_off"]),
         )
         for row in rows
         if row["type"] in names

@@ -14,7 +14,10 @@ class Reading:
         overrides = self.overrides.get(name, {})
         if not overrides:
             return f"{alias}.superseded IS NULL"
-        back, out = (",".join(str(row) for row, stands in overrides.items() if stands == side) for side in (True, False))
+        back, out = (
+            ",".join(str(row) for row, stands in overrides.items() if stands == side)
+            for side in (True, False)
+        )
         return f"({alias}.superseded IS NULL AND {alias}.rowid NOT IN ({out}) OR {alias}.rowid IN ({back}))"
 
 

@@ -9,9 +9,10 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from labelling.cameras import list_cameras
+from labelling.cameras import Camera, list_cameras
 from labelling.names import name_key
 from labelling.reviews.labels import Label, load_labels
+from labelling.reviews.reading import AS_IT_STANDS, Reading
 from labelling.spans import Spans
 from labelling.standard import Standard, current_standard
 from labelling.study import Study
@@ -22,7 +23,7 @@ ANY_OTHER_TYPE = ""
 ATTRIBUTE = "attribute:"
 """Starts the name of an attribute's column, which could otherwise clash with one of ours."""
 
-_COLUMNS = ("camera", "type", "start", "end", "certain", "zone", "note")
+_COLUMNS = ("camera", "type", "start", "end", "certain", "zone", "note", "label", "cut_off")
 
 SignedTime = dict[tuple[int, str], dict[str, Spans]]
 """For each camera id and type, each person's signed-off time, by `name_key` and in order of precedence."""
@@ -32,19 +33,20 @@ SignedTime = dict[tuple[int, str], dict[str, Spans]]
 class Reference:
     standard: Standard
     events: pd.DataFrame
-    """The columns of an events table, then zone, note and each attribute."""
+    """The columns of an events table, then zone, note, label (its id), cut_off and each attribute."""
     reviewed: pd.DataFrame
     """camera, type, start, end. Spans of one camera and type never overlap."""
     overruled: int
     """Labels left out because they lie in someone else's time, and that person marked nothing there."""
 
 
-def signed_time(study: Study, standard: Standard) -> SignedTime:
+def signed_time(study: Study, standard: Standard, reading: Reading = AS_IT_STANDS) -> SignedTime:
     rows = study.rows(
-        """SELECT t.camera, v.person, s.type,
+        f"""SELECT t.camera, v.person, s.type,
             s.start + coalesce(r.start, 0) AS since, s.end + coalesce(r.start, 0) AS until
-        FROM reviewed s JOIN reviews v ON v.id = s.review JOIN tasks t ON t.id = v.task
-        LEFT JOIN recordings r ON r.id = s.recording ORDER BY t.id, v.person"""
+        FROM reviewed_history s JOIN reviews v ON v.id = s.review JOIN tasks t ON t.id = v.task
+        LEFT JOIN recordings r ON r.id = s.recording WHERE {reading.stands("reviewed", "s")}
+        ORDER BY t.id, v.person"""
     )
     names = standard.current_names(row["type"] for row in rows) | {ANY_OTHER_TYPE: ANY_OTHER_TYPE}
     people = {person: name_key(person) for person in {row["person"] for row in rows}}
@@ -59,12 +61,18 @@ def signed_time(study: Study, standard: Standard) -> SignedTime:
     }
 
 
-def build_reference(study: Study) -> Reference:
+def speaker_for(study: Study, camera: Camera, type_name: str, time: int) -> str | None:
+    """Whose labels are the reference at that moment, by `name_key`."""
+    by_person = signed_time(study, current_standard(study)).get((camera.id, type_name), {})
+    return next((person for person, spans in by_person.items() if time in spans), None)
+
+
+def build_reference(study: Study, reading: Reading = AS_IT_STANDS) -> Reference:
     standard = current_standard(study)
     cameras = {camera.id: camera.name for camera in list_cameras(study)}
-    signed = signed_time(study, standard)
+    signed = signed_time(study, standard, reading)
     labels: dict[tuple[int, str], list[Label]] = defaultdict(list)
-    for label in load_labels(study, standard):
+    for label in load_labels(study, standard, reading=reading):
         if label.end is not None:
             labels[label.camera, label.type].append(label)
 
@@ -138,9 +146,12 @@ def _choose(sightings: list[Label], spoken_for: dict[str, Spans]) -> Label | Non
 
 def _events_frame(events: list[Label], cameras: dict[int, str]) -> pd.DataFrame:
     events.sort(key=lambda label: (label.start, cameras[label.camera], label.type))
-    rows = [(cameras[e.camera], e.type, e.start, e.end, e.certain, e.zone, e.note) for e in events]
+    rows = [
+        (cameras[e.camera], e.type, e.start, e.end, e.certain, e.zone, e.note, e.id, e.cut_off)
+        for e in events
+    ]
     frame = pd.DataFrame(rows, columns=list(_COLUMNS)).astype(
-        {"start": "int64", "end": "int64", "certain": bool}
+        {"start": "int64", "end": "int64", "certain": bool, "cut_off": bool}
     )
     for name in sorted({name for label in events for name in label.attributes}):
         frame[ATTRIBUTE + name] = [label.attributes.get(name, "") for label in events]

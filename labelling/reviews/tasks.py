@@ -80,6 +80,9 @@ def queue(study: Study, keeping: Task | None = None) -> list[Task]:
     """
     tasks = {task.id: task for task in list_tasks(study) if task.kind != Kind.IMPORTED}
     mine = {key: task for key, task in tasks.items() if not task.signed_by or task.is_signed_by(study.person)}
+    recorded = {camera: Reel(each).recorded for camera, each in all_recordings(study).items()}
+    # A sample is drawn before its footage is exported.
+    mine = {key: t for key, t in mine.items() if recorded.get(t.camera.id, Spans()).crop(t.start, t.end)}
     if keeping:
         mine.setdefault(keeping.id, tasks.get(keeping.id, keeping))
     return [mine[key] for key in sorted(mine)]

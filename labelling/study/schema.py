@@ -70,6 +70,7 @@ def first_tables(db: Database) -> None:
             "attributes": str,
             "note": str,
             "after_draw": bool,
+            "cut_off": bool,
         },
         indexed=["camera"],
     )

@@ -30,7 +30,7 @@ def event_rows(evaluations: Sequence[Evaluation]) -> pd.DataFrame:
     for each in evaluations:
         events = each.scorecard.events
         parts.append(
-            events.drop(columns=["note", "delay"]).assign(
+            events.drop(columns=["note", "delay", "label", "cut_off"]).assign(
                 system=each.system.name,
                 event=np.arange(1, len(events) + 1),
                 certain=np.where(events["certain"], "yes", "no"),
