@@ -44,7 +44,8 @@ def by_file(study: Study, events: pd.DataFrame, reviewed: pd.DataFrame) -> list[
             media = None if cameras[camera].has_clock else f"{camera}.mp4"
             name = f"{len(files) + 1} {recording.path.stem if recording else camera}"
             path = recording.path.absolute().as_posix() if recording else media
-            files[key] = FileLabels(camera, name, path, recording.length if recording else None)
+            length = _file_time(recording, recording.end) if recording else None
+            files[key] = FileLabels(camera, name, path, length)
         return files[key]
 
     for camera, start, end in reviewed[["camera", "start", "end"]].itertuples(index=False):
@@ -55,14 +56,17 @@ def by_file(study: Study, events: pd.DataFrame, reviewed: pd.DataFrame) -> list[
     described = [name for name in events if name not in ("camera", "type", "start", "end", "certain")]
     for row in events.to_dict("records"):
         recording = reels[row["camera"]].at(row["start"])
-        origin = recording.start if recording else 0
         details = {str(name).removeprefix(ATTRIBUTE): row[name] for name in described if row[name]}
         file_of(row["camera"], recording).events.append(
             Event(
                 row["type"],
-                row["start"] - origin,
-                row["end"] - origin,
+                _file_time(recording, row["start"]),
+                _file_time(recording, row["end"]),
                 details if row["certain"] else details | {"certain": "no"},
             )
         )
     return list(files.values())
+
+
+def _file_time(recording: Recording | None, time: int) -> int:
+    return round((time - recording.start) / recording.stretch) if recording else time

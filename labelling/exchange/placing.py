@@ -29,7 +29,11 @@ class Spot:
     camera: str
     start: int = 0
     length: int | None = None
-    """None where the study has no such footage."""
+    """By the file's own times. None where the study has no such footage."""
+    stretch: float = 1.0
+
+    def at(self, file_time: int) -> int:
+        return self.start + round(file_time * self.stretch)
 
 
 def _steps(path: str) -> _Steps:
@@ -55,8 +59,9 @@ class Placer:
         self._recorded: dict[_Steps, list[Spot]] = defaultdict(list)
         for camera in list_cameras(study):
             for each in recordings[camera.id]:
+                spot = Spot(camera.name, each.start, round(each.length / each.stretch), each.stretch)
                 for ending in _endings(_key(each.path.as_posix())):
-                    self._recorded[ending].append(Spot(camera.name, each.start, each.length))
+                    self._recorded[ending].append(spot)
         paths = dict.fromkeys(media.path for viewing in viewings for media in viewing.media)
         self._uses = Counter(ending for key in set(map(_key, paths)) for ending in _endings(key))
         self.spots = {path: self._find(path) for path in paths}
@@ -113,11 +118,11 @@ class Placer:
             lasts = f", which lasts {show_duration(length)}" if length else ""
             raise BadRecord(f"it starts {show_duration(into)} into '{media[first].path}'{lasts}.")
         end_spot = self.spots[media[last].path]
-        end = end_spot.start + mark.end - starts[last]
+        end = end_spot.at(mark.end - starts[last])
         if end_spot.camera != spot.camera or end_spot.start < spot.start:
             self.cut_short += 1
-            end = spot.start + starts[first + 1] - starts[first]
-        return spot.camera, spot.start + into, end
+            end = spot.at(starts[first + 1] - starts[first])
+        return spot.camera, spot.at(into), end
 
     def whole(self, viewing: Viewing) -> Iterator[tuple[str, int, int]]:
         """All the time that it played."""
@@ -140,5 +145,5 @@ class Placer:
             part = ~Spans() if viewing.part is None else viewing.part
             end = played + (spot.length or length or 10**6 * SECOND)
             for since, until in part.crop(played, min(end, played + length) if length else end):
-                yield spot.camera, spot.start + since - played, spot.start + until - played
+                yield spot.camera, spot.at(since - played), spot.at(until - played)
             played += length or 0

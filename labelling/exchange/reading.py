@@ -66,7 +66,7 @@ class ToolLabels:
             spot = None if name_key(str(name)) in self.cameras else self.placer.spot_called(str(name))
             if spot and not has_clock(group["start"].min()):
                 rows.loc[group.index, "camera"] = spot.camera
-                rows.loc[group.index, ["start", "end"]] += spot.start
+                rows.loc[group.index, ["start", "end"]] = group[["start", "end"]].map(spot.at)
         return replace(reviewed, rows=rows)
 
 

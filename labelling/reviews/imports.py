@@ -1,29 +1,30 @@
 """Importing labels that were made elsewhere, with the table of the time that was reviewed for them."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Literal
 
 import pandas as pd
 
-from labelling import clocks
 from labelling.cameras import Camera, ensure_cameras
-from labelling.clocks import has_clock
+from labelling.clocks import WALL_CLOCK_FROM
 from labelling.errors import Refusal
+from labelling.exchange.csv_files import unguarded
 from labelling.footage.catalogue import all_recordings
 from labelling.footage.reel import Reel
 from labelling.names import counted, listed, name_key
-from labelling.reviews.anchors import anchored_rows
+from labelling.reviews.imported_time import Reviewed, sign_imported_time
 from labelling.reviews.labels import Label, load_labels
-from labelling.reviews.reference import ANY_OTHER_TYPE, signed_time
-from labelling.reviews.tasks import Kind, put_tasks
+from labelling.reviews.reference import ANY_OTHER_TYPE, ATTRIBUTE
 from labelling.spans import Spans
-from labelling.standard import EventType, Standard, current_standard, put_standard, standard_version
-from labelling.study import Edit, Study, new_id
+from labelling.standard import EventType, Standard, current_standard, put_standard
+from labelling.study import Edit, Study
 from labelling.tables import Table
 
 Earlier = Literal["keep", "replace"]
-_Reviewed = dict[Camera, dict[str, Spans]]
+
+_MOST_NEW_TYPES = 500
 
 
 class EarlierLabels(Refusal):
@@ -36,10 +37,12 @@ class Imported:
     already_there: int
     replaced: int
     outside_reviewed_time: int
+    tasks_signed_off: int
 
     def summary(self) -> str:
         parts = [f"Imported {counted(self.labels, 'label')}."]
         for count, what in (
+            (self.tasks_signed_off, "Tasks signed off"),
             (self.already_there, "Already in the study"),
             (self.replaced, "Earlier labels removed"),
             (self.outside_reviewed_time, "Not counted, as they start outside the reviewed time"),
@@ -56,12 +59,15 @@ def import_labels(
     if not reviewer.strip():
         raise Refusal("Give the name of the person who made these labels.")
     _check_cameras(events, reviewed)
+    reviewer = reviewer.strip()
+    events, reviewed = _unguarded(events), _unguarded(reviewed)
     files = [events.path.name, reviewed.path.name]
     with study.edit(
-        "import labels", files=files, rejected=len(events.rejects) + len(reviewed.rejects)
+        "import labels", by=reviewer, files=files, rejected=len(events.rejects) + len(reviewed.rejects)
     ) as edit:
         both = pd.concat([events.rows[["camera", "start"]], reviewed.rows[["camera", "start"]]])
-        wanted = dict.fromkeys(zip(both["camera"], map(has_clock, both["start"]), strict=True))
+        both["start"] = both["start"] >= WALL_CLOCK_FROM
+        wanted = both.drop_duplicates().itertuples(index=False, name=None)
         cameras = ensure_cameras(study, edit, wanted)
         standard = _ensure_types(
             study, edit, [*events.rows["type"].unique(), *reviewed.rows["type"].unique()]
@@ -70,21 +76,17 @@ def import_labels(
         reels = {camera.id: Reel(recordings[camera.id]) for camera in cameras.values()}
 
         spans = _reviewed_spans(reviewed.rows, cameras, standard)
-        _put_reviews(study, edit, spans, reels, standard, reviewer.strip())
-        by_id = {camera.id: by_type for camera, by_type in spans.items()}
+        signed_off, counting = sign_imported_time(study, edit, spans, reels, standard, reviewer)
 
-        def in_reviewed_time(label: Label) -> bool:
-            return label.start in by_id.get(label.camera, {}).get(label.type, Spans())
-
-        incoming = _labels(events, cameras, standard, reviewer.strip())
-        theirs = [
-            label for label in load_labels(study, standard) if name_key(label.person) == name_key(reviewer)
-        ]
+        incoming = _labels(events, cameras, standard, reviewer)
+        existing = load_labels(study, standard)
+        spellings = {
+            name for name in {label.person for label in existing} if name_key(name) == name_key(reviewer)
+        }
+        theirs = [label for label in existing if label.person in spellings]
         new = _without(incoming, theirs)
         types = {label.type for label in incoming}
-        stale = [
-            label for label in _without(theirs, incoming) if label.type in types and in_reviewed_time(label)
-        ]
+        stale = _inside([label for label in _without(theirs, incoming) if label.type in types], spans)
         if stale and earlier is None:
             raise EarlierLabels(
                 f"{reviewer} already has {counted(len(stale), 'label')} in this time that "
@@ -93,8 +95,30 @@ def import_labels(
         replaced = stale if earlier == "replace" else []
         edit.remove("labels", (label.id for label in replaced))
         edit.put("labels", *(label.to_row(reels[label.camera]) for label in new))
-    outside = sum(not in_reviewed_time(label) for label in new)
-    return Imported(len(new), len(incoming) - len(new), len(replaced), outside)
+    outside = len(new) - len(_inside(new, counting))
+    return Imported(len(new), len(incoming) - len(new), len(replaced), outside, signed_off)
+
+
+def _unguarded(table: Table) -> Table:
+    """Our own exports put an apostrophe before any text that a spreadsheet would run."""
+    rows = table.rows.copy(deep=False)
+    for name in ("camera", "type", *table.extra_columns):
+        if any(text.startswith("'") for text in rows[name].unique()):
+            rows[name] = [unguarded(text) for text in rows[name]]
+    return replace(table, rows=rows)
+
+
+def _inside(labels: list[Label], reviewed: Reviewed) -> list[Label]:
+    """Those that start in time that was reviewed for their type."""
+    groups = defaultdict(list)
+    for label in labels:
+        groups[label.camera, label.type].append(label)
+    inside: list[Label] = []
+    for camera, by_type in reviewed.items():
+        for name, spans in by_type.items():
+            if group := groups.get((camera.id, name)):
+                inside += compress(group, spans.covers([label.start for label in group]))
+    return inside
 
 
 def _check_cameras(events: Table, reviewed: Table) -> None:
@@ -109,15 +133,24 @@ def _check_cameras(events: Table, reviewed: Table) -> None:
 
 
 def _ensure_types(study: Study, edit: Edit, names: list[str]) -> Standard:
-    before = standard = current_standard(study)
-    for name in filter(None, names):
-        standard = standard.with_types([EventType(name=name)])
-    if standard != before:
+    standard = current_standard(study)
+    known = {key for each in standard.types for key in each.keys}
+    new: dict[str, str] = {}
+    for name in names:
+        if name and name_key(name) not in known:
+            new.setdefault(name_key(name), name)
+    if len(new) > _MOST_NEW_TYPES:
+        raise Refusal(
+            f"These labels would add {len(new):,} types, such as {listed(new.values(), 3)}, and the limit is "
+            f"{_MOST_NEW_TYPES}. Check that the types are not being read from free text."
+        )
+    if new:
+        standard = standard.with_types(EventType(name=name) for name in new.values())
         put_standard(edit, standard)
     return standard
 
 
-def _reviewed_spans(rows: pd.DataFrame, cameras: dict[str, Camera], standard: Standard) -> _Reviewed:
+def _reviewed_spans(rows: pd.DataFrame, cameras: dict[str, Camera], standard: Standard) -> Reviewed:
     # "Every type" cannot include one that is added to the standard later: nobody was looking for it.
     every_type = [*(each.name for each in standard.types), ANY_OTHER_TYPE]
     names = standard.current_names(rows["type"])
@@ -130,59 +163,26 @@ def _reviewed_spans(rows: pd.DataFrame, cameras: dict[str, Camera], standard: St
     }
 
 
-def _put_reviews(
-    study: Study, edit: Edit, spans: _Reviewed, reels: dict[int, Reel], standard: Standard, reviewer: str
-) -> None:
-    """A signed-off task for each stretch that this reviewer had not vouched for already."""
-    signed = signed_time(study, standard)
-    fresh = {
-        camera: {
-            name: each - signed.get((camera.id, name), {}).get(name_key(reviewer), Spans())
-            for name, each in by_type.items()
-        }
-        for camera, by_type in spans.items()
-    }
-    stretches = (
-        (camera, start, end)
-        for camera, by_type in fresh.items()
-        for start, end in Spans(pair for each in by_type.values() for pair in each)
-    )
-    shared = {"person": reviewer, "standard": standard_version(study), "signed_at": clocks.now()}
-    reviews, rows = [], []
-    for task in put_tasks(edit, Kind.IMPORTED, stretches):
-        review = new_id()
-        reviews.append({"id": review, "task": task.id, **shared})
-        for name, each in fresh[task.camera].items():
-            within = anchored_rows(
-                reels[task.camera.id], each.crop(task.start, task.end), review=review, type=name
-            )
-            rows += [{"id": new_id(), **row} for row in within]
-    edit.put("reviews", *reviews)
-    edit.put("reviewed", *rows)
-
-
 def _labels(events: Table, cameras: dict[str, Camera], standard: Standard, reviewer: str) -> list[Label]:
-    names = standard.current_names(events.rows["type"])
+    rows = events.rows
+    names = standard.current_names(rows["type"].unique())
+    ids = {name: cameras[name_key(name)].id for name in rows["camera"].unique()}
+    zone, note = (
+        next((header for header in events.extra_columns if name_key(header) == own), "")
+        for own in ("zone", "note")
+    )
+    attributes = {header: unguarded(header).removeprefix(ATTRIBUTE) for header in events.extra_columns}
+    columns = ("camera", "type", "start", "end", "certain", *events.extra_columns)
     labels = []
-    for row in events.rows.to_dict("records"):
-        extras = {header: row[header].strip() for header in events.extra_columns if row[header].strip()}
-        zone, note = (
-            extras.pop(next((key for key in extras if name_key(key) == own), ""), "")
-            for own in ("zone", "note")
-        )
-        camera = cameras[name_key(row["camera"])].id
+    for camera, type_name, start, end, certain, *texts in zip(
+        *(rows[name].tolist() for name in columns), strict=True
+    ):
+        said = {header: text for header, text in zip(events.extra_columns, texts, strict=True) if text}
+        where, remark = said.pop(zone, ""), said.pop(note, "")
+        described = {attributes[header]: text for header, text in said.items()}
         labels.append(
             Label(
-                None,
-                reviewer,
-                camera,
-                names[row["type"]],
-                row["start"],
-                row["end"],
-                row["certain"],
-                zone,
-                extras,
-                note,
+                None, reviewer, ids[camera], names[type_name], start, end, certain, where, described, remark
             )
         )
     return labels
@@ -195,10 +195,13 @@ def _without(labels: list[Label], others: list[Label]) -> list[Label]:
         described = (label.certain, label.zone, label.note, *sorted(label.attributes.items()))
         return label.camera, label.type, label.start, label.end, described
 
+    if not (labels and others):
+        return labels
     unmatched = Counter(map(content, others))
     left = []
     for label in labels:
-        unmatched[content(label)] -= 1
-        if unmatched[content(label)] < 0:
+        said = content(label)
+        unmatched[said] -= 1
+        if unmatched[said] < 0:
             left.append(label)
     return left

@@ -51,8 +51,8 @@ def press(time, code="fall", subject="", modifiers="", comment=""):
 
 
 BORIS_TABLE = f"""\
-Observation id,Observation type,Source,Time offset (s),Media duration (s),Weather,Subject,Behavior,Modifier #1,\
-Behavior type,Start (s),Stop (s),Duration (s),Media file name,Comment start,Comment stop
+Observation id,Observation type,Source,Time offset (s),Media duration (s),Weather,Subject,Behavior,\
+Modifier #1,Behavior type,Start (s),Stop (s),Duration (s),Media file name,Comment start,Comment stop
 one,Media file,player #1:v/{SECOND_FILE};v/{THIRD}|player #2:side.mp4,-2.5,4.000;4.000|8.000,rain,Ann,fall,\
 hard,STATE,-1.5,0.25,1.75,v/{SECOND_FILE},slips,gets up
 one,Media file,player #1:v/{SECOND_FILE};v/{THIRD}|player #2:side.mp4,-2.5,4.000;4.000|8.000,rain,\
