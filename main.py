@@ -85,7 +85,7 @@ def demo(folder: Path | None, no_window: bool) -> None:
     from labelling.cli.terminal import progress_bar
     from metrics.cli.printing import print_evaluations
     from metrics.demo import default_folder, ensure_demo
-    from metrics.evaluation import evaluate_all
+    from metrics.ground import Ground
     from metrics.report.folder import write_report
     from metrics.schema import open_as_manager
 
@@ -93,7 +93,7 @@ def demo(folder: Path | None, no_window: bool) -> None:
     with progress_bar("Drawing the demo's footage") as progress:
         path = ensure_demo(folder, progress)
     with open_as_manager(path) as study:
-        evaluations = evaluate_all(study, extras=True)
+        evaluations = Ground(study, extras=True).evaluate_all()
         report = write_report(study, evaluations, folder / "report")
     click.echo("The demo is synthetic: its footage, labels and alerts are all generated.")
     print_evaluations(evaluations)

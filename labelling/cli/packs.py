@@ -1,5 +1,6 @@
 """Commands for blind packs."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -16,12 +17,10 @@ def pack() -> None:
 
 
 def _share(context: click.Context, option: click.Parameter, typed: str) -> float:
-    share = click.FLOAT.convert(typed.removesuffix("%"), option, context) / (
-        100 if typed.endswith("%") else 1
-    )
-    if not 0 < share <= 1:
-        raise click.BadParameter("write it as 0.25 or 25%.")
-    return share
+    with suppress(ValueError):
+        if 0 < (share := float(typed[:-1]) / 100 if typed.endswith("%") else float(typed)) <= 1:
+            return share
+    raise click.BadParameter("write it as 0.25 or 25%.")
 
 
 @pack.command("create")

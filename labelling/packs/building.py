@@ -5,7 +5,7 @@ import json
 import re
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,10 +13,11 @@ from labelling import clocks
 from labelling.errors import Progress, Refusal, as_refusal, ignore_progress
 from labelling.footage.clip import Clip
 from labelling.footage.container import fingerprint
+from labelling.footage.index import Index
 from labelling.footage.reel import Recording
 from labelling.packs.choosing import Order, footage_bytes, footage_for, show_size
 from labelling.packs.contents import PackClip, pack_file
-from labelling.packs.cutting import Cutter
+from labelling.packs.cutting import Cut, Cutter
 from labelling.packs.opening import CLIPS
 from labelling.packs.previews import carry_previews
 from labelling.packs.register import Pack, Source, find_pack, list_packs
@@ -152,17 +153,25 @@ def _clips(
         for cut in cutter.cuts(wanted):
             name = _neutral_name(pack, source.id, source.fingerprint, cut)
             path = pack.folder / CLIPS / f"{name}{cutter.suffix}"
-            if path.exists():
-                pulse(path.stat().st_size)
-            else:
-                cutter.write(cut, draft := path.with_suffix(".draft"))
-                draft.replace(path)
-            index = cutter.check(cut, path)
+            index = _cut_once(cutter, cut, path, pulse)
             length = min(index.length, cut.length, source.length - cut.origin)
-            placed = {"start": source.start + cut.origin, "length": length, "fps": None, "stretch": 1.0}
-            clip = replace(source, path=path, fingerprint=fingerprint(path), **placed)  # type: ignore[arg-type]
+            start, mark = source.start + cut.origin, fingerprint(path)
+            clip = Recording(0, path, mark, start, length, pixels=source.pixels, overlay=source.overlay)
             carry_previews(source, cut.origin, clip, index, pulse)
-            yield PackClip(camera, Source(source.id, source.fingerprint, cut.origin, source.stretch), clip)
+            origin = Source(source.id, source.fingerprint, cut.origin, source.length, source.stretch)
+            yield PackClip(camera, origin, clip)
+
+
+def _cut_once(cutter: Cutter, cut: Cut, path: Path, pulse: Callable[[int], None]) -> Index:
+    """A clip from an earlier try is kept if it passes the same check as a new one."""
+    with suppress(Refusal):
+        index = cutter.check(cut, path)
+        pulse(path.stat().st_size)
+        return index
+    cutter.write(cut, draft := path.with_suffix(".draft"))
+    index = cutter.check(cut, draft)
+    draft.replace(path)
+    return index
 
 
 def _clear_strays(pack: Pack, clips: list[PackClip]) -> None:

@@ -1,11 +1,11 @@
 """Cutting clips without re-encoding, so that each frame of a clip has a known place in its source."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from io import BytesIO
-from itertools import islice
+from itertools import compress
 from pathlib import Path
 
 import av
@@ -14,7 +14,7 @@ from av.video.stream import VideoStream
 
 from labelling.clocks import SECOND
 from labelling.errors import Refusal
-from labelling.footage.container import VideoPacket, format_of, open_video, packets_of
+from labelling.footage.container import format_of, open_video, packets_of
 from labelling.footage.index import Index, build_index
 from labelling.footage.reader import Reader
 from labelling.packs.scrubbing import Scrubber
@@ -93,6 +93,7 @@ class Cutter(Reader):
 
     def write(self, cut: Cut, out: Path) -> None:
         """Only the pictures go in: no sound, data track, tag or user data."""
+        copied = self._copied(cut)
         shown, lengths = self._times(cut)
         # An MP4 knows a frame's length only from the decoding times, and none may be later than its showing.
         decoded = np.cumsum(lengths) - lengths
@@ -112,23 +113,25 @@ class Cutter(Reader):
             stream.codec_context.extradata = scrubber.header or None
             if source.sample_aspect_ratio:
                 stream.codec_context.sample_aspect_ratio = source.sample_aspect_ratio
-            for place, original in enumerate(self._take(len(cut.packets))):
+            for place, original in enumerate(compress(self._packets or (), np.isin(cut.packets, copied))):
                 data = bytes(original)
                 clean = scrubber.scrub(data)
                 packet = original if clean == data else av.Packet(clean or bytes(4))
                 packet.stream, packet.time_base = stream, _TICK
                 packet.pts, packet.dts = int(shown[place]), int(decoded[place])
-                packet.duration, packet.is_keyframe = int(lengths[place]), cut.packets[place] in keys
+                packet.duration, packet.is_keyframe = int(lengths[place]), copied[place] in keys
                 output.mux(packet)
                 self._pulse(len(data))
 
-    def _take(self, count: int) -> Iterator[VideoPacket]:
-        packets, self._packets = self._packets or (), None
-        return islice(packets, count)
+    def _copied(self, cut: Cut) -> Times:
+        """MPEG-1's leading frames are left out. Nothing is built on them, and FFmpeg would not hide them."""
+        packets = np.array(cut.packets)
+        shown = self._index.numbers[packets] >= cut.frames.start
+        return packets[shown] if shown[0] and self._stream.codec_context.name == "mpeg1video" else packets
 
     def _times(self, cut: Cut) -> tuple[Times, Times]:
         """When each packet is shown in the clip, and for how long. Those never shown come before 0."""
-        numbers = self._index.numbers[cut.packets.start : cut.packets.stop]
+        numbers = self._index.numbers[self._copied(cut)]
         starts, ends = (self._index.times[np.maximum(numbers, 0) + step] - cut.origin for step in (0, 1))
         hidden = numbers < cut.frames.start
         pace = max(int(np.median(ends - starts)), 1)

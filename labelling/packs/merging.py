@@ -46,7 +46,8 @@ class Merged:
 def merge_packs(study: Study, paths: Sequence[Path], progress: Progress = ignore_progress) -> list[Merged]:
     """Each is a pack's file or its folder. If one is refused, none is merged."""
     with as_refusal(), study.transaction():
-        files, merged = [file for path in paths for file in pack_files(path)], []
+        files = [file for path in paths for file in pack_files(path)]
+        merged: list[Merged] = []
         for file in files:
             progress(len(merged), len(files))
             with copy_in_memory(file) as db:

@@ -16,7 +16,9 @@ class Source(NamedTuple):
     recording: int
     fingerprint: str
     origin: int
+    length: int
     stretch: float
+    """The recording's, at that time."""
 
 
 @dataclass(frozen=True)
@@ -40,8 +42,8 @@ class Pack:
     @classmethod
     def from_row(cls, row: Row) -> "Pack":
         tasks, cameras, clips = (json.loads(row[name] or "[]") for name in ("tasks", "cameras", "clips"))
-        lists = {"tasks": tasks, "cameras": cameras, "clips": [Source(*each) for each in clips]}
-        return cls(**row | lists | {"folder": Path(row["folder"]), "recalled": bool(row["recalled"])})
+        lists: Row = {"tasks": tasks, "cameras": cameras, "clips": [Source(*each) for each in clips]}
+        return cls(**{**row, **lists, "folder": Path(row["folder"]), "recalled": bool(row["recalled"])})
 
     @property
     def title(self) -> str:

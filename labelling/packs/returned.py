@@ -4,6 +4,7 @@ import json
 import math
 from collections import defaultdict
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from sqlite_utils import Database
@@ -11,6 +12,7 @@ from sqlite_utils import Database
 from labelling.errors import Refusal
 from labelling.footage.catalogue import recording_from
 from labelling.footage.reel import Recording
+from labelling.footage.revision import same_frame
 from labelling.names import name_key
 from labelling.packs.chain import chain_fault, record_kinds
 from labelling.packs.opening import altered, identity
@@ -122,10 +124,13 @@ class Returned:
                 self._require(clip.get("camera") == task["camera"], outside)
                 source = self.pack.clips[clip["id"] - 1]
                 recording = self._source(source, self.pack.cameras[task["camera"] - 1])
+                as_cut = replace(recording, length=source.length, stretch=source.stretch)
                 translated[column] = recording.id
+                if row.get("speed") and recording.stretch != source.stretch:
+                    translated["speed"] *= recording.stretch / source.stretch
                 for name in (name for name in times if row.get(name) is not None):
                     self._require(row[name] <= clip["length"], outside)
-                    translated[name] = _media_time(source, recording, row[name])
+                    translated[name] = same_frame(source.origin + row[name], as_cut, recording)
         if kind == "reviewed":
             self._require(review["signed_at"] is not None and row["recording"] is not None, outside)
             start, end = (self._clips[row["recording"]]["start"] + row[edge] for edge in ("start", "end"))
@@ -136,25 +141,20 @@ class Returned:
         """The recording as it is now. It may have been removed and added again."""
         if source.recording not in self._sources:
             study = self._study
-            rows = study.rows("SELECT * FROM recordings WHERE id = ?", source.recording) or study.rows(
-                "SELECT * FROM recordings WHERE camera = ? AND fingerprint = ?", camera, source.fingerprint
+            rows = study.rows(
+                "SELECT * FROM recordings WHERE camera = ? AND fingerprint = ? ORDER BY id != ?",
+                camera,
+                source.fingerprint,
+                source.recording,
             )
             if not rows:
-                (last, *_) = study.rows("SELECT path FROM recordings_history WHERE id = ?", source.recording)
+                (was, *_) = study.rows("SELECT path FROM recordings_history WHERE id = ?", source.recording)
                 raise Refusal(
-                    f"{self._file} holds work on {last['path']}, which has been removed from the study. "
-                    "Add that footage again, and then merge."
+                    f"{self._file} holds work on {was['path']}, which has since been removed or moved to "
+                    "another camera. Put that footage back, and then merge."
                 )
             self._sources[source.recording] = recording_from(study, rows[0])
         return self._sources[source.recording]
-
-
-def _media_time(source: Source, recording: Recording, clip_time: int) -> int:
-    time = source.origin + clip_time
-    if recording.stretch != source.stretch:
-        # Erring late keeps a frame's first moment within that frame.
-        time = time and math.ceil((time + 0.5) / source.stretch * recording.stretch)
-    return min(time, recording.length)
 
 
 def _are_attributes(text: str) -> bool:

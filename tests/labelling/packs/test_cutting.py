@@ -58,6 +58,12 @@ def test_a_coding_that_mp4_cannot_hold_keeps_its_frames(name, codec, tmp_path):
     assert numbers_in(clip, index) == [source.frame_at(cut.origin + time) for time in index.times[:-1]]
 
 
+def test_open_gop_mpeg1_is_cut_from_the_middle(tmp_path):
+    path = make_footage(tmp_path / "a.mpg", frames=60, gop=15, codec="mpeg1video", b_frames=2)
+    ((cut, clip, _),) = cut_out(path, 1_300_000, 1_500_000)
+    assert numbers_in(clip, load_index(clip, None)) == list(cut.frames) == list(range(30, 46))
+
+
 def test_rotation_and_the_shape_of_pixels_are_kept(tmp_path):
     path = make_footage(tmp_path / "a.mp4", rotation=90, pixel_aspect=Fraction(4, 3))
     ((_, clip, _),) = cut_out(path, 1_000_000, 2_000_000)
