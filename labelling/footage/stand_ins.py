@@ -14,7 +14,7 @@ _GLIMPSE_AFTER = 0.04
 """Seconds. An index that is in the cache comes sooner than this."""
 _SCRUB = 0.15
 """Seconds. Seeks closer together than this are a scrub, in which exact frames would be out of date."""
-_SCRUB_REST = 0.05
+_SCRUB_REST = 0.04
 
 
 def rough(clip: Clip, media_time: int) -> Wanted | None:
@@ -40,17 +40,22 @@ class StandIns:
     def __init__(self, decoder: Decoder, call_tick: Callable[[float], None]) -> None:
         self._decoder, self._call_tick = decoder, call_tick
         self._sought: deque[Wanted] = deque(maxlen=8)
-        self._sought_at = self._rests_at = 0.0
+        self._scrub, self._sought_at, self._rests_at = False, 0.0, 0.0
         self._waiting_since: float | None = None
         self._asked: tuple[Clip, int] | None = None
 
     def note_seek(self) -> None:
         now = perf_counter()
-        self._rests_at = now + _SCRUB_REST if now - self._sought_at < _SCRUB else 0
-        self._sought_at = now
+        self._scrub, self._sought_at, self._rests_at = now - self._sought_at < _SCRUB, now, 0.0
 
     def scrubbing(self) -> bool:
-        """If so, the exact frame can wait, and a tick is called for when the scrub will have come to rest."""
+        """If so, the exact frame waits until the latest stand-in has been on screen for a moment."""
+        if not self._scrub or not self._sought:
+            return False
+        source, number = latest = self._sought[-1]
+        if not self._decoder.picture(latest) and not source.lacks(number):
+            return True
+        self._rests_at = self._rests_at or perf_counter() + _SCRUB_REST
         if (early := self._rests_at - perf_counter()) > 0:
             self._call_tick(early)
         return early > 0
