@@ -47,14 +47,15 @@ class ReviewWindow(QMainWindow):
 
     def __init__(self, path: Path, person: str | None = None, task_id: int | None = None) -> None:
         study = Study(path, person).blindfold()
-        tasks = queue(study)
+        shelves = Shelves(study)
+        tasks = queue(study, recorded=shelves.recorded())
         first = next((task for task in tasks if task.id == task_id), None) or task_to_resume(study, tasks)
         if first is None or not current_standard(study).types:
             study.close()
             raise Refusal("There is nothing to review until the study has a task and an event type.")
         super().__init__()
         self.setWindowTitle(f"{study.name} – Truthreel review")
-        self.study, self._tasks, self._shelves = study, tasks, Shelves(study)
+        self.study, self._tasks, self._shelves = study, tasks, shelves
         self.bindings = Bindings()
         self._build()
         self._shortcuts = Shortcuts(self, self._run)
@@ -175,7 +176,7 @@ class ReviewWindow(QMainWindow):
 
     def _show_queue(self) -> None:
         current = self._tasks[self._position].id
-        self._tasks = queue(self.study, keeping=self._tasks[self._position])
+        self._tasks = queue(self.study, self._tasks[self._position], self._shelves.recorded())
         self._position = [task.id for task in self._tasks].index(current)
         self._queue.show_tasks(self._tasks, self._position, self.study.zone)
 

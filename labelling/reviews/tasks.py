@@ -73,14 +73,20 @@ def list_tasks(study: Study) -> list[Task]:
     ]
 
 
-def queue(study: Study, keeping: Task | None = None) -> list[Task]:
+def recorded_time(study: Study) -> dict[int, Spans]:
+    """By camera id."""
+    return {camera: Reel(each).recorded for camera, each in all_recordings(study).items()}
+
+
+def queue(study: Study, keeping: Task | None = None, recorded: dict[int, Spans] | None = None) -> list[Task]:
     """What this person may open: the tasks that nobody has signed off, and those that they have.
 
-    `keeping` stays in the list even if someone has meanwhile signed it off or withdrawn it.
+    `keeping` stays in the list even if someone has meanwhile signed it off or withdrawn it. `recorded` is
+    `recorded_time`, if the caller has kept it.
     """
     tasks = {task.id: task for task in list_tasks(study) if task.kind != Kind.IMPORTED}
     mine = {key: task for key, task in tasks.items() if not task.signed_by or task.is_signed_by(study.person)}
-    recorded = {camera: Reel(each).recorded for camera, each in all_recordings(study).items()}
+    recorded = recorded or recorded_time(study)
     # A sample is drawn before its footage is exported.
     mine = {key: t for key, t in mine.items() if recorded.get(t.camera.id, Spans()).crop(t.start, t.end)}
     if keeping:
