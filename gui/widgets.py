@@ -75,9 +75,9 @@ def menu_button(words: str, actions: Mapping[str, Callable[[], object]]) -> QPus
     return made
 
 
-def refill(combo: QComboBox, choices: Iterable[str]) -> None:
+def refill(combo: QComboBox, choices: Iterable[str], wanted: str = "") -> None:
     """Replace the choices without a signal, keeping the current one if it is still there."""
-    current = combo.currentText()
+    current = wanted or combo.currentText()
     combo.blockSignals(True)
     combo.clear()
     combo.addItems(list(choices))

@@ -6,10 +6,12 @@ from typing import overload
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from labelling.clocks import SECOND, show_duration
 from metrics import wording
 from metrics.analysis.selection import Selection
+from metrics.plan.scope import by_camera, inside
 from metrics.scoring import AlertOutcome, EventOutcome, Scorecard
 
 _RUN_UP = 2 * SECOND
@@ -34,6 +36,9 @@ class Finding:
     start: int
     end: int
     what: str
+    label: str = ""
+    """For an event in a study, the id of its label."""
+    certain: bool = True
 
     @property
     def to_watch(self) -> tuple[int, int]:
@@ -58,6 +63,8 @@ class Findings(Sequence[Finding]):
         self._rows = rows = getattr(scorecard, self._table)
         if within is None:
             wanted = np.array(rows["type"] == type_name)
+            if listing == "All alerts":
+                wanted &= in_scored_time(scorecard, rows)
         else:
             wanted = np.zeros(len(rows), dtype=bool)
             wanted[getattr(within, self._table)] = True
@@ -65,6 +72,11 @@ class Findings(Sequence[Finding]):
             if value is not None:
                 wanted &= (rows[column] == value).to_numpy()
         positions = np.flatnonzero(wanted)
+        self.beyond_scored_time = (
+            within is not None
+            and self._table == "alerts"
+            and not in_scored_time(scorecard, rows.iloc[positions]).all()
+        )
         self._positions = positions[np.argsort(rows["start"].to_numpy()[positions], kind="stable")]
 
     def __len__(self) -> int:
@@ -91,10 +103,23 @@ def finding(rows: pd.DataFrame, table: str, position: int) -> Finding:
         what = f"detected after {delay}" if row["delay"] >= 0 else f"detected {delay} early"
     else:
         what = row["outcome"]
-    return Finding(table, position, row["camera"], row["type"], int(row["start"]), int(row["end"]), what)
+    of_label = (row.get("label", ""), bool(row["certain"])) if table == "events" else ()
+    return Finding(
+        table, position, row["camera"], row["type"], int(row["start"]), int(row["end"]), what, *of_label
+    )
 
 
 def on_camera(scorecard: Scorecard, table: str, camera: str) -> pd.DataFrame:
     """One camera's events or alerts, indexed by their position."""
     rows: pd.DataFrame = getattr(scorecard, table).reset_index(drop=True)
-    return rows[rows["camera"] == camera]
+    rows = rows[rows["camera"] == camera]
+    return rows[in_scored_time(scorecard, rows)] if table == "alerts" else rows
+
+
+def in_scored_time(scorecard: Scorecard, alerts: pd.DataFrame) -> NDArray[np.bool_]:
+    """Other alerts are shown only on request, since whoever has seen them can no longer review that
+    time blind."""
+    judged = (
+        alerts["outcome"].isin([AlertOutcome.DETECTION, AlertOutcome.REPEAT, AlertOutcome.LATE]).to_numpy()
+    )
+    return np.asarray(judged | inside(by_camera(scorecard.evidence.reviewed), alerts))

@@ -14,6 +14,9 @@ SCOPE = (
 UNWEIGHTED = (
     "These are counts of the sample, which took some time more densely than other. They are not weighted."
 )
+NOT_WHOLE = (
+    "This needs both misses and false alarms, so it needs a sweep or free review of continuous footage."
+)
 TRIED_THRESHOLD = "A threshold chosen from these results flatters them. Confirm it on other footage."
 NOT_MEASURABLE = "not measurable"
 ALERT_FLOW = {
@@ -78,14 +81,23 @@ def headlines(tally: Tally) -> tuple[Headline, Headline, Headline, Headline]:
     ) -> Headline:
         if estimate.interval:
             counts += f"; 95% interval {interval(estimate, show)}"
-        return Headline(caption, figure(estimate, show), lack if estimate.value is None else counts)
+        if estimate.value is None:
+            return Headline(
+                caption, NOT_MEASURABLE, lack if estimate.method == NOT_MEASURABLE else estimate.method
+            )
+        return Headline(caption, show(estimate.value), counts)
 
     no_events = "no event in the reviewed time"
     uncertain = f"; {tally.uncertain_events:,} more uncertain" if tally.uncertain_events else ""
     missed = f"{tally.detected:,} detected{uncertain}" if tally.events else no_events + uncertain
     false = f"{tally.false_alarms:,} in {show_duration(tally.up_time)}"
+    if tally.false_alarms_per_camera_day.weighted is not None:
+        false = f"{tally.false_alarms:,} seen, and weighted"
+    misses = Headline("Missed events", f"{tally.missed:,} of {tally.events:,}", missed)
+    if tally.recall.value is None and tally.recall.method != NOT_MEASURABLE:
+        misses = Headline(misses.caption, NOT_MEASURABLE, tally.recall.method)
     return (
-        Headline("Missed events", f"{tally.missed:,} of {tally.events:,}", missed),
+        misses,
         estimated(
             "False alarms a camera-day", tally.false_alarms_per_camera_day, number, false, "no reviewed time"
         ),
@@ -97,6 +109,25 @@ def headlines(tally: Tally) -> tuple[Headline, Headline, Headline, Headline]:
             f"{tally.detected:,} of {tally.detected + tally.false_alarms:,}",
             "no detection and no false alarm",
         ),
+    )
+
+
+def in_brief(tally: Tally) -> str:
+    missed, false_alarms, *_ = headlines(tally)
+    return (
+        f"missed {missed.figure}, recall {figure(tally.recall, percent)}, "
+        f"false alarms a camera-day {false_alarms.figure}"
+    )
+
+
+def extrapolated(tally: Tally, missed: Estimate) -> str:
+    def rounded(count: float) -> str:
+        return f"{float(f'{count:.2g}'):,.0f}"
+
+    return (
+        f"{counted(tally.missed, 'miss', 'misses')} seen in the sample: "
+        f"about {figure(missed, rounded)} in all the "
+        f"time that it was drawn from (95% interval {interval(missed, rounded)})."
     )
 
 

@@ -10,7 +10,7 @@ from metrics.wording import number, percent
 
 MOST_CAMERAS = 10**9
 _MOST = 10**12
-ASSUMPTION = "This takes every camera and day to be like the reviewed footage, which no plan sampled."
+ASSUMPTION = "This takes every camera and day to be like the reviewed footage."
 
 
 @dataclass(frozen=True)

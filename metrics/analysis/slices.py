@@ -31,7 +31,7 @@ from metrics.scoring.ledger import Ledger
 
 _MOST_VALUES = 200
 """A column with more different values is a note or an id, and no attribute."""
-_NOT_ATTRIBUTES = ("camera", "type", "start", "end", "certain", "row", "note", "zone")
+_NOT_ATTRIBUTES = ("camera", "type", "start", "end", "certain", "row", "note", "zone", "label", "cut_off")
 _NOT_STATED = "not stated"
 _QUARTER = 15 * MINUTE
 

@@ -73,6 +73,7 @@ def import_file(
     from metrics.alerts.reading import read_export
     from metrics.alerts.store import Coverage, import_export
     from metrics.export import alert_records
+    from metrics.plan.state import plan_state, sealed_rows
     from metrics.schema import open_as_manager
 
     if records and format_name:
@@ -94,7 +95,8 @@ def import_file(
         if save_as:
             warn([f"Saved the mapping as {save_mapping(save_as, with_answers(choice.layout, reading))}."])
         if dry_run:
-            print_rows(alert_records(export.table.rows.head(20), study.zone), False)
+            rows = export.table.rows
+            print_rows(alert_records(rows[~sealed_rows(plan_state(study), rows)].head(20), study.zone), False)
             return
         stored = import_export(study, name, export, coverage, complete=complete)
         covered = coverage.of(export).describe(study.zone)
@@ -133,18 +135,18 @@ def formats(as_json: bool) -> None:
 @json_option
 def list_alerts(path: Path, name: str | None, as_json: bool) -> None:
     """List a system's alerts, under the study's names where they are mapped."""
-    from metrics.alerts.mapping import KINDS, in_our_names, name_map
-    from metrics.alerts.store import load_alerts
     from metrics.export import alert_records
+    from metrics.ground import Ground
     from metrics.schema import open_as_manager
     from metrics.systems import find_system
 
     with open_as_manager(path) as study:
-        system = find_system(study, name)
-        renamed, _ = in_our_names(
-            load_alerts(study, system), [name_map(study, system, kind) for kind in KINDS]
+        ground, system = Ground(study), find_system(study, name)
+        ground.record_look_at_all("alerts list", system)
+        warn(["The test period is sealed, so its alerts are left out."] * bool(ground.sealed_time))
+        print_rows(
+            alert_records(ground.alerts(system).rows.sort_values("start", kind="stable"), study.zone), as_json
         )
-        print_rows(alert_records(renamed.sort_values("start", kind="stable"), study.zone), as_json)
 
 
 @alerts.command("map")

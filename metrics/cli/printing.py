@@ -1,7 +1,8 @@
 """Results, set out for a terminal."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import combinations
 from typing import TYPE_CHECKING
 
 import click
@@ -16,13 +17,24 @@ if TYPE_CHECKING:
 
 def print_evaluations(evaluations: Sequence["Evaluation"], curve: bool = False) -> None:
     for each in evaluations:
-        _print_tallies(each.scorecard, curve, f"{each.system.name}: ")
+        _print_tallies(each.scorecard, curve, f"{each.system.title}: ", each.remarks)
         warn(each.cautions)
-    click.echo(f"\n{SCOPE}")
+    for first, second in combinations(
+        [each for each in evaluations if not each.scope.source.gives_recall], 2
+    ):
+        click.echo(
+            "".join(
+                f"\n{name}: {first.recall_against(second, name)}"
+                for name in first.rules
+                if name in second.rules
+            )
+        )
+    for scope in dict.fromkeys(each.scope for each in evaluations):
+        click.echo(f"\n{scope.title}. {scope.source.limits}" if scope.period else f"\n{scope.source.limits}")
 
 
 def print_scorecard(scorecard: Scorecard, curve: bool = False) -> None:
-    _print_tallies(scorecard, curve, "")
+    _print_tallies(scorecard, curve, "", lambda _: [])
     click.echo(f"\n{SCOPE}")
 
 
@@ -30,11 +42,15 @@ def print_paragraph(words: str, *, dim: bool = False) -> None:
     click.secho(textwrap.fill(words, 100, initial_indent="  ", subsequent_indent="  "), dim=dim)
 
 
-def _print_tallies(scorecard: Scorecard, curve: bool, prefix: str) -> None:
+def _print_tallies(
+    scorecard: Scorecard, curve: bool, prefix: str, remarks: Callable[[str], list[str]]
+) -> None:
     for name, tally in scorecard.by_type.items():
         click.echo(f"\n{click.style(prefix + name, bold=True)}  ({rests_on(tally)})")
         for each in headlines(tally):
             click.echo(f"  {each.caption:<26}{each.figure:<16}{each.detail}")
+        for remark in remarks(name):
+            print_paragraph(remark)
         for paragraph in filter(None, (other_outcomes(tally), tally.rules.describe())):
             print_paragraph(paragraph, dim=True)
         if curve:

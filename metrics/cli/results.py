@@ -19,8 +19,10 @@ from labelling.cli.terminal import (
     table_options,
     warn,
 )
-from labelling.names import name_key
+from labelling.errors import Refusal
+from labelling.names import listed, name_key
 from metrics.cli.alerts import system_option
+from metrics.cli.scoped import Wanted, scope_options
 from metrics.scoring.rules import Rules
 
 if TYPE_CHECKING:
@@ -62,6 +64,7 @@ def rule_options(command: Command, names: tuple[str, ...] = tuple(_RULES)) -> Co
 @click.option("--reviewed", type=Path, metavar="FILE", help="With no study: the time that was reviewed.")
 @click.option("--outages", type=Path, metavar="FILE", help="With no study: when the system was down.")
 @click.option("--confirm-names", is_flag=True, help="Score tables that share no camera or no type.")
+@scope_options
 @rule_options
 @click.option("--curve", is_flag=True, help="Also give the result at every threshold.")
 @json_option
@@ -71,6 +74,7 @@ def score(
     path: Path | None,
     name: str | None,
     confirm_names: bool,
+    wanted: Wanted,
     changes: dict[str, float],
     curve: bool,
     as_json: bool,
@@ -81,7 +85,7 @@ def score(
     """Count missed events and false alarms, in a study or from three plain tables."""
     from metrics import scoring
     from metrics.cli.printing import print_evaluations, print_scorecard
-    from metrics.wording import UNWEIGHTED
+    from metrics.wording import NOT_WHOLE, UNWEIGHTED
 
     if path is None:
         evidence = read_evidence(files, reading, skip_bad_rows)
@@ -95,15 +99,19 @@ def score(
     if any(files.values()):
         raise click.UsageError("Give a study or tables, not both.")
 
-    from metrics.evaluation import evaluate_all
     from metrics.schema import open_as_manager
-    from metrics.systems import find_system
 
     with open_as_manager(path) as study:
-        evaluations = evaluate_all(study, find_system(study, name).name if as_json else name, changes)
+        evaluations = wanted.look_at(study, [name], changes)
+    if as_json and len(evaluations) > 1:
+        raise Refusal(
+            f"The study has {listed(each.system.title for each in evaluations)}. Name one (--system)."
+        )
+    if curve and not evaluations[0].is_whole:
+        raise Refusal(NOT_WHOLE)
     if as_json:
         warn(evaluations[0].cautions)
-        print_json(evaluations[0].scorecard.to_json(curve))
+        print_json(evaluations[0].to_json(curve))
     else:
         print_evaluations(evaluations, curve)
 
@@ -136,22 +144,58 @@ def read_evidence(files: dict[str, Path | None], reading: "ReadOptions", skip_ba
 def rules(path: Path, type_name: str | None, changes: dict[str, float], reset: bool, as_json: bool) -> None:
     """Show or change the study's matching rule for each event type."""
     from labelling.standard import current_standard
+    from metrics.plan.state import plan_state
     from metrics.schema import open_as_manager
     from metrics.study_rules import set_rules, standard_rules, study_rules
 
     with open_as_manager(path) as study:
         standard = current_standard(study)
         before = standard_rules(standard) if reset else study_rules(study)
+        state = plan_state(study)
+        planned = state.plan.rules if state else {}
+        if planned and (changes or reset):
+            raise Refusal("The plan fixes the rules, so they change only with the plan.")
         if changes or reset:
             with study.transaction():
                 for each in [standard.require(type_name)] if type_name else standard.types:
                     set_rules(study, each.name, replace(before[each.name], **changes))
         rows = [
             {"type": name, **{key: value for key, value in asdict(each).items() if key != "threshold"}}
-            for name, each in study_rules(study).items()
+            for name, each in (study_rules(study) | planned).items()
             if type_name is None or name_key(name) == name_key(type_name)
         ]
     print_rows(rows, as_json)
+
+
+@click.command()
+@study_argument
+@click.argument("label", metavar="[LABEL]", required=False)
+@click.option("--reason", required=True, metavar="TEXT")
+@click.option("--remove", is_flag=True, help="It is no event.")
+@click.option("--camera", metavar="NAME", help="With no LABEL: the camera of a label to add.")
+@click.option("--type", metavar="NAME")
+@click.option("--from", "start", metavar="TIME")
+@click.option("--to", "end", metavar="TIME")
+@click.option("--certain/--uncertain", default=None)
+def correct(
+    path: Path, label: str | None, reason: str, remove: bool, camera: str | None, **given: Any
+) -> None:
+    """Change, remove or add a label after seeing results. The blind figures stay as they are."""
+    from labelling.tables import parse_time
+    from metrics.plan.corrections import add_label, correct_label
+    from metrics.schema import open_as_manager
+
+    with open_as_manager(path) as study:
+        changes = {name: value for name, value in given.items() if value is not None}
+        changes |= {
+            name: parse_time(changes[name], study.zone.key) for name in ("start", "end") if name in changes
+        }
+        if label:
+            correct_label(study, label, reason, remove=remove, **changes)
+        elif camera and changes.keys() >= {"type", "start", "end"}:
+            add_label(study, camera, changes.pop("type"), reason=reason, **changes)
+        else:
+            raise click.UsageError("Give a label's id, or else --camera, --type, --from and --to.")
 
 
 @click.command()

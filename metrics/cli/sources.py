@@ -21,6 +21,7 @@ from labelling.errors import Refusal
 from labelling.names import listed, name_key
 from metrics.analysis.settings import NUMBERS, Settings, load_settings, parse_names, parse_position
 from metrics.cli.results import read_evidence, rule_options
+from metrics.cli.scoped import Wanted, scope_options
 from metrics.scoring.rules import Rules
 
 if TYPE_CHECKING:
@@ -89,6 +90,7 @@ def source_options(*settings: str, by_type: bool = True, conditions: bool = Fals
         table("outages", "when the system was down. One for each --alerts", multiple=True),
         *[table("conditions", "spans of weather and the like")] * conditions,
         click.option("--confirm-names", is_flag=True, help="Score tables that share no camera or no type."),
+        scope_options,
         rule_options,
         functools.partial(setting_options, names=settings),
         json_option,
@@ -104,6 +106,7 @@ def source_options(*settings: str, by_type: bool = True, conditions: bool = Fals
             changes: dict[str, float],
             given: dict[str, Any],
             confirm_names: bool,
+            wanted: Wanted,
             reading: "ReadOptions",
             skip_bad_rows: bool,
             type_name: str | None = None,
@@ -116,7 +119,7 @@ def source_options(*settings: str, by_type: bool = True, conditions: bool = Fals
             elif any(files.values()):
                 raise click.UsageError("Give a study or tables, not both.")
             else:
-                source = _from_study(path, systems, changes)
+                source = _from_study(path, systems, changes, wanted)
             return command(replace(source, settings=replace(source.settings, **given), type=type_name), **own)
 
         decorated: Command = with_source
@@ -127,18 +130,19 @@ def source_options(*settings: str, by_type: bool = True, conditions: bool = Fals
     return decorate
 
 
-def _from_study(path: Path, systems: Sequence[str], changes: dict[str, float]) -> Source:
+def _from_study(path: Path, systems: Sequence[str], changes: dict[str, float], wanted: Wanted) -> Source:
     from metrics.analysis.conditions import list_conditions
-    from metrics.evaluation import evaluate_all
     from metrics.schema import open_as_manager
-    from metrics.wording import TRIED_THRESHOLD
+    from metrics.wording import NOT_WHOLE, TRIED_THRESHOLD
 
     with open_as_manager(path) as study:
         names: Sequence[str | None] = systems or [None]
-        evaluations = [each for name in names for each in evaluate_all(study, name, changes)]
-        warn(f"{each.system.name}: {caution}" for each in evaluations for caution in each.cautions)
+        evaluations = wanted.look_at(study, names, changes)
+        if not evaluations[0].is_whole:
+            raise Refusal(NOT_WHOLE)
+        warn(f"{each.system.title}: {caution}" for each in evaluations for caution in each.cautions)
         warn([TRIED_THRESHOLD] * ("threshold" in changes))
-        scorecards = {each.system.name: each.scorecard for each in evaluations}
+        scorecards = {each.system.title: each.scorecard for each in evaluations}
         return Source(scorecards, load_settings(study), list_conditions(study), None)
 
 

@@ -8,7 +8,9 @@ from labelling.study import history_table
 def create_tables(db: Database) -> None:
     history_table(db, "plans", {"id": int, "body": str, "frozen_text": str})
     history_table(db, "seal", {"id": int, "key": str, "opened": bool, "closed": bool})
-    history_table(db, "draws", {"id": int, "source": str, "camera": int, "start": int, "end": int, "share": float})
+    history_table(
+        db, "draws", {"id": int, "source": str, "camera": int, "start": int, "end": int, "share": float}
+    )
     # Why a task was chosen. Its id is the task's.
     history_table(db, "selections", {"id": int, "source": str, "tile": int, "chance": float, "type": str})
     history_table(db, "looks", {"id": int, "person": str, "camera": int, "spans": str})

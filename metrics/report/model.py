@@ -10,7 +10,9 @@ import pandas as pd
 from labelling import clocks
 from labelling.standard import Standard, current_standard, standard_version
 from labelling.study import Study
-from metrics.evaluation import Evaluation, Hours, evaluate_all
+from metrics.accounting import Hours
+from metrics.evaluation import Evaluation
+from metrics.ground import Ground
 from metrics.measures.section import Section
 from metrics.measures.store import Measure, list_measures, measure_section
 from metrics.scoring import AlertOutcome, EventOutcome, Tally
@@ -72,7 +74,10 @@ def evaluations_to_report(
     """A study with no alerts can still be reported, if it has other tables."""
     if name is None and not list_systems(study) and list_measures(study):
         return []
-    return evaluate_all(study, name, changes, extras=True)
+    ground = Ground(study, extras=True)
+    evaluations = ground.evaluate_all(name, changes)
+    ground.record_look("report", evaluations, every_alert=True)
+    return evaluations
 
 
 def build_report(study: Study, evaluations: Sequence[Evaluation]) -> Report:

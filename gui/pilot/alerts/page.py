@@ -19,6 +19,7 @@ from metrics.alerts.mapping import KINDS, Kind, NameMap, map_names, name_map
 from metrics.alerts.outages import load_outages, set_outages
 from metrics.alerts.store import Import, Stored, list_imports, withdraw_import
 from metrics.alerts.suffixes import ALERT_SUFFIXES
+from metrics.plan.state import plan_state, sealed_rows
 from metrics.systems import System, list_systems, set_live_threshold
 
 
@@ -137,7 +138,7 @@ class AlertsPage(Page[list[SystemData]]):
     def take(self, path: Path) -> None:
         from gui.pilot.alerts.forms import AlertsForm
 
-        form = AlertsForm(self.pilot, path)
+        form = AlertsForm(self.pilot, path, partial(sealed_rows, plan_state(self.pilot.study)))
         form.imported.connect(self._announce)
         form.open()
 

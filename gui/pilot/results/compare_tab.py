@@ -14,15 +14,14 @@ from labelling.errors import Refusal
 from metrics.analysis.baselines import Baselines, baselines
 from metrics.analysis.comparison import Pair, compare, group_cells
 from metrics.analysis.selection import Selection
-from metrics.evaluation import evaluate
-from metrics.systems import list_systems
+from metrics.ground import Ground
 
 _ALONE = "Import the alerts of another system, or another version, to see who caught what."
 
 
 @dataclass(frozen=True)
 class Compared:
-    baselines: Baselines
+    baselines: Baselines | None
     pairs: list[Pair]
     """The system in view is the first of each."""
     cautions: list[str]
@@ -47,9 +46,10 @@ class CompareTab(Tab[Compared]):
         self.groups.setToolTip(HINT)
         left = (text("Against another system", "heading"), self.rivals, self.difference, self.groups)
         right = (text("Against chance and silence", "heading"), self.verdict, self._baselines, self._accuracy)
-        halves = row(
-            *(frame(column(*each, STRETCH, margin=14), "card") for each in (left, right)), spacing=12
+        rivals, self._against_chance = (
+            frame(column(*each, STRETCH, margin=14), "card") for each in (left, right)
         )
+        halves = row(rivals, self._against_chance, spacing=12)
         halves.setStretch(0, 1)
         halves.setStretch(1, 1)
         for waiting in (self.rivals, self.groups, self._baselines):
@@ -57,19 +57,23 @@ class CompareTab(Tab[Compared]):
         self.setLayout(column(scrolling(halves)))
 
     def work_out(self, result: Result) -> Compared:
-        system = result.evaluation.system
-        scorecards, cautions = {system.name: result.scorecard}, []
+        own, rivals, cautions = result.evaluation, [], []
         with self._pilot.study.again() as study:
-            for rival in list_systems(study):
+            ground = Ground(study)
+            for rival in ground.systems(None, own.scope.period):
                 try:
-                    if rival.id != system.id:
-                        evaluation = evaluate(study, rival)
-                        scorecards[rival.name] = evaluation.scorecard
-                        cautions += [f"{rival.name}: {each}" for each in evaluation.cautions]
+                    if rival.id != own.system.id:
+                        rivals.append(ground.evaluate(rival, own.scope, blind=own.blind))
+                        cautions += [f"{rival.title}: {each}" for each in rivals[-1].cautions]
                 except Refusal as refusal:
-                    cautions.append(f"{rival.name} cannot be scored. {refusal}")
+                    cautions.append(f"{rival.title} cannot be scored. {refusal}")
+            ground.record_look("results", rivals)
+        if not own.scope.source.gives_recall:
+            ratios = [own.recall_against(each, result.type) for each in rivals if result.type in each.rules]
+            return Compared(None, [], ratios + cautions)
+        scorecards = {each.system.title: each.scorecard for each in (own, *rivals)}
         pairs = compare(scorecards, result.type) if len(scorecards) > 1 else []
-        ours = [each for each in pairs if each.first == system.name]
+        ours = [each for each in pairs if each.first == own.system.title]
         return Compared(baselines(result.scorecard, result.type, result.settings), ours, cautions)
 
     def show_data(self, data: Compared) -> None:
@@ -77,6 +81,9 @@ class CompareTab(Tab[Compared]):
         refill(self.rivals, [each.title for each in data.pairs])
         self.rivals.setVisible(bool(data.pairs))
         self._show_pair()
+        self._against_chance.setVisible(data.baselines is not None)
+        if data.baselines is None:
+            return
         verdict, *accuracy = data.baselines.sentences()
         say(self.verdict, verdict, "" if data.baselines.beats_chance else "warn")
         say(self._accuracy, " ".join(accuracy))

@@ -1,12 +1,13 @@
 """The misses and false alarms, each with its footage."""
 
 from functools import partial
-from zoneinfo import ZoneInfo
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QSplitter
 
+from gui.pilot.page import Pilot
+from gui.pilot.results.correcting import CorrectionForm
 from gui.pilot.results.result import Result, Tab
 from gui.pilot.results.saving import save_clip, save_still
 from gui.player.player import Player
@@ -33,10 +34,13 @@ _COLOURS = {
 
 class EventsTab(Tab[Result]):
     title = "Events"
+    every_alert_shown = Signal()
 
-    def __init__(self, zone: ZoneInfo) -> None:
+    def __init__(self, pilot: Pilot) -> None:
         super().__init__()
-        self._zone = zone
+        self._zone = pilot.study.zone
+        self._correct = button("Correct…", lambda: CorrectionForm(pilot, self.rows.current).open())
+        self._correct.setToolTip("Correct this label, or add the one that is missing.")
         self._watched: tuple[Reel, Finding] | None = None
         self._save = menu_button("Save", {"Save a clip…": self._save_clip, "Save a still…": self._save_still})
         self._within: Selection | None = None
@@ -74,7 +78,11 @@ class EventsTab(Tab[Result]):
         halves = QSplitter(childrenCollapsible=False, handleWidth=12)
         halves.addWidget(
             frame(
-                column(row(self._listing, self._camera, self._save, grow=self._camera), self.chip, self.rows)
+                column(
+                    row(self._listing, self._camera, self._correct, self._save, grow=self._camera),
+                    self.chip,
+                    self.rows,
+                )
             )
         )
         halves.addWidget(frame(column(self.player, self._timeline, spacing=0, grow=self.player)))
@@ -105,6 +113,9 @@ class EventsTab(Tab[Result]):
         camera = self._camera.currentText() if self._camera.currentIndex() else None
         listing, within = self._listing.currentText(), self._within
         findings = Findings(self.result.scorecard, self.result.type, listing, camera, within)
+        if findings.beyond_scored_time:
+            self.every_alert_shown.emit()
+        self._correct.setEnabled(bool(findings))
         self.chip.setVisible(within is not None)
         self.chip.setText(f"{within.title}   ×".replace("&", "&&") if within else "")
         self.rows.show_rows(

@@ -1,13 +1,14 @@
 """The figures, beside the hours and the rule that they rest on."""
 
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QComboBox, QPushButton, QSizePolicy, QTabWidget
+from PySide6.QtWidgets import QComboBox, QTabWidget
 
 from gui.pilot.page import Page, Pilot
 from gui.pilot.results.account_tabs import CamerasTab, FlowTab
+from gui.pilot.results.card import Card
 from gui.pilot.results.compare_tab import CompareTab
 from gui.pilot.results.curve_tab import CurveTab
 from gui.pilot.results.events_tab import EventsTab
@@ -17,6 +18,7 @@ from gui.pilot.results.result import Result, Tab
 from gui.pilot.results.rule_bar import RuleBar
 from gui.pilot.results.settings_form import SettingsForm
 from gui.pilot.results.slices_tab import SlicesTab
+from gui.pilot.results.verdict_tab import VerdictTab
 from gui.widgets import STRETCH, button, column, named, refill, row, say, text
 from labelling.cameras import list_cameras
 from labelling.footage.catalogue import all_recordings
@@ -27,10 +29,14 @@ from metrics.alerts.mapping import UnmappedNames
 from metrics.analysis.conditions import Condition, list_conditions
 from metrics.analysis.selection import Selection
 from metrics.analysis.settings import Settings, load_settings
-from metrics.evaluation import Evaluation, NothingReviewed, evaluate
+from metrics.evaluation import Evaluation
+from metrics.ground import Ground, NothingReviewed, UndeclaredCameras
+from metrics.plan.scope import Scope
+from metrics.plan.sources import Source
+from metrics.plan.state import Sealed
 from metrics.scoring import Tally
 from metrics.study_rules import set_rules
-from metrics.systems import System, list_systems
+from metrics.systems import list_systems
 
 _CARD_LISTS = ("Missed", "False alarms", "All events", "All alerts")
 
@@ -41,71 +47,57 @@ class Loaded:
     reels: dict[str, Reel]
     settings: Settings
     conditions: list[Condition]
-
-
-class Card(QPushButton):
-    """A headline figure, which opens the rows behind it."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.setProperty("role", "card")
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._caption, self.figure, self._detail = (
-            text("", "caption"),
-            text("", "figure"),
-            text("\n", "muted"),
-        )
-        layout = column(self._caption, self.figure, self._detail, spacing=2, margin=12)
-        self.setLayout(layout)
-
-    def show_headline(self, headline: wording.Headline) -> None:
-        self._caption.setText(headline.caption.upper())
-        self.figure.setText(headline.figure)
-        counts, _, interval = headline.detail.partition("; ")
-        self._detail.setText(f"{counts}\n{interval}")
-        self.setAccessibleName(f"{headline.caption}: {headline.figure}. {headline.detail}")
-        if layout := self.layout():
-            self.setFixedHeight(layout.sizeHint().height())
+    scopes: list[Scope]
 
 
 class ResultsPage(Page[Loaded | None]):
-    title, icon = "Results", "mdi6.chart-box-outline"
+    title = "Results"
 
     def __init__(self, pilot: Pilot) -> None:
         super().__init__(pilot)
         self._loaded: Loaded | None = None
-        self._system: System | None = None
-        self._tried: dict[str, float | None] = {}
-        """For each type, a threshold that is being tried in place of the live one."""
+        self._wanted: tuple[str, str, bool | None] = ("", "", None)
+        """The system and the scope in the boxes, by title, and whether the blind reading was asked for."""
+        self._offered: list[str] = []
+        """The systems that loading found, which are on offer also when the chosen one cannot be scored."""
+        self._tried: dict[str, dict[str, Any]] = {}
+        """For each type, a threshold or a plan's rule that is being tried, and is not saved."""
         self._rows_on_arrival: dict[str, tuple[str, Selection]] = {}
         """By system, rows to list once it has loaded."""
         self.systems, self.types = named(QComboBox(), "System"), named(QComboBox(), "Event type")
-        for place, box in enumerate((self.systems, self.types), 1):
+        self.scopes, self.reading = named(QComboBox(), "Evidence"), named(QComboBox(), "Labels")
+        self.reading.addItems(["Blind", "Corrected"])
+        for place, box in enumerate((self.systems, self.types, self.scopes, self.reading), 1):
+            box.hide()
             box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
             box.setMaximumWidth(240)
             self.header.insertWidget(place, box)
         self._scope = text("Exploratory: this footage only", "warn")
-        self._scope.setToolTip(wording.SCOPE)
         self.header.addWidget(self._scope)
         self._settings = button("Settings…", lambda: SettingsForm(pilot).open())
         self.header.addWidget(self._settings)
         self.systems.currentIndexChanged.connect(self._forget_tries)
+        self.scopes.currentIndexChanged.connect(self._forget_tries)
+        self.reading.activated.connect(self._choose_reading)
         self.types.currentIndexChanged.connect(self._show_result)
 
         self.cards = [Card() for _ in _CARD_LISTS]
         for card, listing in zip(self.cards, _CARD_LISTS, strict=True):
             card.clicked.connect(partial(self._show_rows, listing, None))
-        self._cautions = text("", "warn", wrap=True)
+        self._cautions, self._remarks = text("", "warn", wrap=True), text("", "muted", wrap=True)
         self.rule = RuleBar()
         self.rule.changed.connect(self._change_rule)
         self._back_to_live = button("Back to the live threshold", self._forget_tries)
-        self.events = EventsTab(pilot.study.zone)
+        self.events = EventsTab(pilot)
+        self.events.every_alert_shown.connect(self._record_look_at_all)
+        self.verdict, flow = VerdictTab(pilot), FlowTab()
         self.curve, compare = CurveTab(pilot.theme), CompareTab(pilot)
         self.curve.previewed.connect(self._show_tally)
         self.curve.chosen.connect(lambda threshold: self._change_rule({"threshold": threshold}))
         compare.rivals_rows_wanted.connect(self._show_rivals_rows)
         self._tabs: list[Tab[Any]] = [
             self.events,
+            self.verdict,
             FiguresTab(),
             self.curve,
             SlicesTab(pilot),
@@ -113,8 +105,9 @@ class ResultsPage(Page[Loaded | None]):
             compare,
             ProjectionTab(pilot.theme),
             CamerasTab(),
-            FlowTab(),
+            flow,
         ]
+        self._compare, self._for_any_source = compare, (self.events, flow)
         self.tab_widget = QTabWidget()
         for tab in self._tabs:
             tab.setContentsMargins(0, 10, 0, 0)
@@ -127,6 +120,7 @@ class ResultsPage(Page[Loaded | None]):
             column(
                 self._cautions,
                 row(*self.cards, spacing=12),
+                self._remarks,
                 rule_row,
                 self.tab_widget,
                 self._unweighted,
@@ -135,21 +129,30 @@ class ResultsPage(Page[Loaded | None]):
             )
         )
 
-    def refresh(self, *, force: bool = False) -> None:
-        if self.isVisible():
-            systems = list_systems(self.pilot.study)
-            refill(self.systems, [each.name for each in systems])
-            self.systems.setVisible(bool(systems))
-            self._system = systems[self.systems.currentIndex()] if systems else None
-        super().refresh(force=force)
-
     def load(self, study: Study) -> Loaded | None:
-        if self._system is None:
+        if not list_systems(study):
+            self._offered = []
             return None
-        evaluation = evaluate(study, self._system)
-        for type_name, threshold in self._tried.items():
-            evaluation = evaluation.with_rules(type_name, threshold=threshold)
-        return Loaded(evaluation.scored(), self._reels(study), load_settings(study), list_conditions(study))
+        title, scope_title, blind = self._wanted
+        ground = Ground(study)
+        scope = (
+            next((each for each in ground.scopes if each.title == scope_title), None) or ground.choose_scope()
+        )
+        systems = ground.systems(None, scope.period)
+        self._offered = [each.title for each in systems]
+        evaluation = ground.evaluate(
+            next((each for each in systems if each.title == title), systems[0]), scope, blind=blind
+        )
+        for type_name, changes in self._tried.items():
+            evaluation = evaluation.with_rules(type_name, **changes)
+        ground.record_look("results", [evaluation])
+        return Loaded(
+            evaluation.scored(),
+            self._reels(study),
+            load_settings(study),
+            list_conditions(study),
+            ground.scopes,
+        )
 
     @staticmethod
     def _reels(study: Study) -> dict[str, Reel]:
@@ -164,12 +167,33 @@ class ResultsPage(Page[Loaded | None]):
             )
             return
         self._show_choices(True)
+        evaluation = data.evaluation
+        refill(self.scopes, [each.title for each in data.scopes], evaluation.scope.title)
+        self.scopes.setVisible(data.scopes != [Scope()])
+        self.scopes.setToolTip(evaluation.scope.source.limits)
+        self._scope.setVisible(evaluation.scope.source is Source.FREE)
+        self._scope.setToolTip(wording.SCOPE)
+        self.reading.setVisible(evaluation.other_reading is not None)
+        self.reading.setCurrentIndex(0 if evaluation.blind else 1)
+        self._back_to_live.setText("Back to the plan" if evaluation.planned else "Back to the live threshold")
+        for place, tab in enumerate(self._tabs):
+            self.tab_widget.setTabVisible(place, self._suits(tab, evaluation))
         refill(self.types, data.evaluation.rules)
         self._show_result()
+
+    def _suits(self, tab: Tab[Any], evaluation: Evaluation) -> bool:
+        if tab is self.verdict:
+            return evaluation.scope.period == "test"
+        compares_clips = tab is self._compare and evaluation.scope.source is Source.CLIPS
+        return evaluation.is_whole or compares_clips or tab in self._for_any_source
 
     def show_refusal(self, refusal: Exception) -> None:
         if isinstance(refusal, UnmappedNames):
             self._point_to("Alerts", "Say what the system's names mean", str(refusal))
+        elif isinstance(refusal, Sealed):
+            self._point_to("Plan", "The results are sealed", str(refusal))
+        elif isinstance(refusal, UndeclaredCameras):
+            self._point_to("Footage", "Say how the cameras record", str(refusal))
         elif isinstance(refusal, NothingReviewed):
             self._point_to("Review", "Review some footage first", str(refusal))
         else:
@@ -182,9 +206,10 @@ class ResultsPage(Page[Loaded | None]):
         )
 
     def _show_choices(self, shown: bool) -> None:
-        self.types.setVisible(shown)
-        self._scope.setVisible(shown)
-        self._settings.setVisible(shown)
+        refill(self.systems, self._offered)
+        self.systems.setVisible(bool(self._offered))
+        for each in (self.types, self.scopes, self.reading, self._scope, self._settings):
+            each.setVisible(shown)
 
     def _show_result(self) -> None:
         if self._loaded is None or self.busy or not self.types.count():
@@ -195,12 +220,14 @@ class ResultsPage(Page[Loaded | None]):
         )
         self.subtitle.setText(wording.rests_on(result.tally))
         say(self._cautions, "\n".join(evaluation.cautions))
+        say(self._remarks, "\n".join(evaluation.remarks(result.type)))
         self._show_tally(result.tally)
         self._say_if_unweighted()
-        self._back_to_live.setVisible(result.tally.rules.threshold != evaluation.system.threshold)
+        live = replace(result.tally.rules, threshold=evaluation.system.threshold)
+        self._back_to_live.setVisible(result.tally.rules != evaluation.planned.get(result.type, live))
         for tab in self._tabs:
             tab.set_result(result)
-        if wanted := self._rows_on_arrival.pop(evaluation.system.name, None):
+        if wanted := self._rows_on_arrival.pop(evaluation.system.title, None):
             self._show_rows(*wanted)
 
     def _say_if_unweighted(self) -> None:
@@ -222,17 +249,33 @@ class ResultsPage(Page[Loaded | None]):
         self.systems.setCurrentIndex(self.systems.findText(system))
 
     def _forget_tries(self) -> None:
-        self._tried = {}
+        self._tried, self._wanted = (
+            {},
+            (self.systems.currentText(), self.scopes.currentText(), self._wanted[2]),
+        )
         self.refresh(force=True)
+
+    def _choose_reading(self, position: int) -> None:
+        self._wanted = (self.systems.currentText(), self.scopes.currentText(), position == 0)
+        self.refresh(force=True)
+
+    def _record_look_at_all(self) -> None:
+        if loaded := self._loaded:
+            system = loaded.evaluation.system
+            self.pilot.work(
+                "Logging the look…", lambda study, _: Ground(study).record_look_at_all("results", system)
+            )
 
     def _change_rule(self, values: dict[str, Any]) -> None:
         if self._loaded is None:
             return
         evaluation, name = self._loaded.evaluation, self.types.currentText()
         was, wanted = evaluation.rules[name], replace(evaluation.rules[name], **values)
-        if wanted.threshold != was.threshold:
-            self._tried = self._tried | {name: wanted.threshold}
-        if replace(wanted, threshold=None) != replace(was, threshold=None):
+        if name in evaluation.planned:
+            self._tried = self._tried | {name: asdict(wanted)}
+        elif wanted.threshold != was.threshold:
+            self._tried = self._tried | {name: {"threshold": wanted.threshold}}
+        if name not in evaluation.planned and replace(wanted, threshold=None) != replace(was, threshold=None):
             set_rules(self.pilot.study, name, wanted)
         # The alerts are in memory already, so only the matching is done again.
         self._loaded = loaded = replace(self._loaded, evaluation=evaluation.with_rules(name, **values))

@@ -1,0 +1,139 @@
+"""The parts of the plan's form that hold several values."""
+
+from datetime import date, time
+from typing import Any
+
+from PySide6.QtCore import QDate, QTime, Signal
+from PySide6.QtWidgets import QCheckBox, QDateEdit, QLineEdit, QTimeEdit, QWidget
+
+from gui.pilot.forms import NumberBox
+from gui.widgets import STRETCH, button, column, named, row, text
+from metrics.plan.model import WEEKDAYS
+
+Values = dict[str, Any]
+
+
+def names_in(editor: QLineEdit) -> list[str]:
+    return [name.strip() for name in editor.text().split(",") if name.strip()]
+
+
+class DayBox(QDateEdit):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setCalendarPopup(True)
+        self.setDisplayFormat("d MMM yyyy")
+        self.setFixedWidth(136)
+
+    @property
+    def day(self) -> date:
+        return date(self.date().year(), self.date().month(), self.date().day())
+
+    def show_day(self, day: date) -> None:
+        self.setDate(QDate(day.year, day.month, day.day))
+
+
+def _cameras_box() -> QLineEdit:
+    box = named(QLineEdit(placeholderText="all cameras"), "On which cameras")
+    box.setToolTip("To name only some, separate them with commas.")
+    return box
+
+
+class PeriodEditor(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.first, self.last, self._cameras = DayBox("First day"), DayBox("Last day"), _cameras_box()
+        self.setLayout(row(self.first, text("to"), self.last, text("on"), self._cameras, grow=self._cameras))
+
+    def show_values(self, values: Values) -> None:
+        self.first.show_day(values["first_day"])
+        self.last.show_day(values["last_day"])
+        self._cameras.setText(", ".join(values["cameras"]))
+
+    def values(self) -> Values:
+        return {"first_day": self.first.day, "last_day": self.last.day, "cameras": names_in(self._cameras)}
+
+
+class _HoursRow(QWidget):
+    def __init__(self, values: Values) -> None:
+        super().__init__()
+        self._times = {
+            name: named(QTimeEdit(QTime(values[name].hour, values[name].minute)), name)
+            for name in ("start", "end")
+        }
+        self._days = {day: QCheckBox(day[:2].title()) for day in WEEKDAYS}
+        self._cameras = _cameras_box()
+        self._cameras.setText(", ".join(values["cameras"]))
+        for box in self._times.values():
+            box.setDisplayFormat("HH:mm")
+        for day, tick in self._days.items():
+            tick.setChecked(day in values["days"])
+        self.line = row(
+            self._times["start"],
+            text("to"),
+            self._times["end"],
+            *self._days.values(),
+            self._cameras,
+            grow=self._cameras,
+        )
+        self._boost: tuple[NumberBox, QLineEdit] | None = None
+        if "times" in values:
+            self._boost = (
+                named(NumberBox(1.1, 100, "×"), "How much denser"),
+                named(QLineEdit(values["condition"]), "Condition"),
+            )
+            self._boost[0].show_number(values["times"])
+            self._boost[1].setPlaceholderText("any condition")
+            self.line.insertWidget(0, self._boost[0])
+            self.line.addWidget(self._boost[1], 1)
+        self.setLayout(self.line)
+
+    def values(self) -> Values:
+        return {
+            **{name: time(box.time().hour(), box.time().minute()) for name, box in self._times.items()},
+            "days": [day for day, tick in self._days.items() if tick.isChecked()],
+            "cameras": names_in(self._cameras),
+            **({"times": self._boost[0].value(), "condition": self._boost[1].text()} if self._boost else {}),
+        }
+
+
+class HoursEditor(QWidget):
+    """Any number of daily windows. `fresh` is what a new one holds."""
+
+    changed = Signal()
+
+    def __init__(self, when_none: str, fresh: Values) -> None:
+        super().__init__()
+        self._rows: list[_HoursRow] = []
+        self._lines, self._none = column(), text(when_none, "muted")
+        self.setLayout(
+            column(
+                self._lines,
+                row(button("Add hours", lambda: self._add(fresh)), self._none, STRETCH),
+                spacing=4,
+            )
+        )
+
+    def show_values(self, windows: list[Values]) -> None:
+        for each in list(self._rows):
+            self._remove(each)
+        for values in windows:
+            self._add(values)
+
+    def values(self) -> list[Values]:
+        return [each.values() for each in self._rows]
+
+    def _add(self, values: Values) -> None:
+        added = _HoursRow(values)
+        added.line.addWidget(button("Remove", lambda: self._remove(added)))
+        self._rows.append(added)
+        self._lines.addWidget(added)
+        self._none.hide()
+        self.changed.emit()
+
+    def _remove(self, removed: _HoursRow) -> None:
+        self._rows.remove(removed)
+        removed.hide()
+        removed.deleteLater()
+        self._none.setVisible(not self._rows)
+        self.changed.emit()

@@ -1,0 +1,53 @@
+"""Choosing which of a study's evidence a command scores. Every such command is logged as a look."""
+
+import functools
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from labelling.cli.terminal import Command
+
+if TYPE_CHECKING:
+    from labelling.study import Study
+    from metrics.evaluation import Evaluation
+
+
+@dataclass(frozen=True)
+class Wanted:
+    source: str | None
+    period: str | None
+    blind: bool | None
+
+    def look_at(
+        self, study: "Study", systems: Sequence[str | None], changes: Mapping[str, float]
+    ) -> list["Evaluation"]:
+        from metrics.ground import Ground
+
+        ground = Ground(study)
+        chosen = {"source": self.source, "period": self.period, "blind": self.blind}
+        evaluations = [each for name in systems for each in ground.evaluate_all(name, changes, **chosen)]  # type: ignore[arg-type]
+        ground.record_look(click.get_current_context().info_name or "", evaluations)
+        return evaluations
+
+
+def scope_options(command: Command) -> Command:
+    """The command gets them as `wanted`."""
+
+    @click.option(
+        "--source",
+        type=click.Choice(["sweep", "alert-clips", "reported", "staged", "free"]),
+        help="In a study. By default, the first of these that has been reviewed.",
+    )
+    @click.option(
+        "--period", type=click.Choice(["shakedown", "test"]), help="By default the test, unless it is sealed."
+    )
+    @click.option(
+        "--blind/--corrected", default=None, help="Leave out, or take in, edits that were not blind."
+    )
+    @functools.wraps(command)
+    def with_wanted(source: str | None, period: str | None, blind: bool | None, **arguments: Any) -> Any:
+        return command(wanted=Wanted(source, period, blind), **arguments)
+
+    return with_wanted

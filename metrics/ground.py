@@ -1,0 +1,263 @@
+"""From a study to evaluations. Every view and command gets its alerts here, so the seal holds for all."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import cached_property
+
+import pandas as pd
+
+from labelling.clocks import WALL_CLOCK_FROM
+from labelling.errors import Refusal
+from labelling.footage.triggered import cameras_to_ask_about, question_about
+from labelling.names import listed, name_key
+from labelling.reviews.ledger import CameraTime, camera_times
+from labelling.reviews.reading import AS_IT_STANDS
+from labelling.reviews.reference import Reference, build_reference
+from labelling.spans import Spans
+from labelling.study import Study
+from metrics import doubts
+from metrics.accounting import account_for_time, not_covered
+from metrics.alerts.ours import Alerts, read_through_seal
+from metrics.alerts.outages import load_outages
+from metrics.alerts.store import list_imports
+from metrics.evaluation import Evaluation
+from metrics.plan.deviations import Deviation, list_deviations
+from metrics.plan.looks import blind_reading, record_look
+from metrics.plan.scope import (
+    SEALED,
+    CameraSpans,
+    Exclusion,
+    Sample,
+    Scope,
+    by_camera,
+    inside,
+    list_scopes,
+    sample_of,
+)
+from metrics.plan.sources import Source
+from metrics.plan.state import PlanState, Sealed, plan_state, sealed_rows
+from metrics.plan.vendors import list_versions, trained_on
+from metrics.scoring import Evidence, Rules
+from metrics.study_rules import study_rules
+from metrics.systems import System, choose_systems
+
+
+class NothingReviewed(Refusal):
+    pass
+
+
+class UndeclaredCameras(Refusal):
+    """A recorder that keeps only what triggered it has no footage of what was missed."""
+
+
+class Ground:
+    """What a study's evaluations share, each part read once. `extras` brings the alerts' other columns."""
+
+    def __init__(self, study: Study, *, extras: bool = False) -> None:
+        self.study, self._extras = study, extras
+        self.state: PlanState | None = plan_state(study)
+        self._alerts: dict[int, Alerts] = {}
+        self._samples: dict[Scope, Sample] = {}
+
+    @cached_property
+    def times(self) -> list[CameraTime]:
+        return camera_times(self.study)
+
+    @cached_property
+    def reference(self) -> Reference:
+        return build_reference(self.study, AS_IT_STANDS)
+
+    @cached_property
+    def _blind_reference(self) -> Reference | None:
+        reading = blind_reading(self.study)
+        return build_reference(self.study, reading) if reading else None
+
+    @cached_property
+    def scopes(self) -> list[Scope]:
+        return list_scopes(self.study, self.state)
+
+    @cached_property
+    def deviations(self) -> list[Deviation]:
+        return list_deviations(self.study, self.state) if self.state else []
+
+    @cached_property
+    def sealed_time(self) -> CameraSpans:
+        return self.state.test_time() if self.state and self.state.sealed else {}
+
+    def choose_scope(self, source: str | None = None, period: str | None = None) -> Scope:
+        """The weightiest one that fits what was asked for."""
+        for scope in self.scopes:
+            if source in (None, scope.source) and period in (None, scope.period):
+                return scope
+        if self.sealed_time and (
+            period == "test" or (period is None and any(each.reviewed for each in self.times))
+        ):
+            raise Sealed(SEALED)
+        if self.scopes:
+            raise NothingReviewed(
+                f"Nothing of that kind has been signed off. There is: {listed(s.title for s in self.scopes)}."
+            )
+        raise NothingReviewed(
+            "No footage has been signed off yet, so there is nothing to hold the alerts against."
+        )
+
+    def systems(self, name: str | None = None, period: str | None = None) -> list[System]:
+        """The system of that name, or all, once for each version that ran in the period."""
+        periods = dict(self.state.plan.periods()) if self.state else {}
+        during = next(
+            (Spans([p.span(self.study.zone)]) for key, p in periods.items() if key == period), ~Spans()
+        )
+        running = [
+            replace(each, version=version, threshold=self._threshold(each))
+            for each in choose_systems(self.study, None)
+            for version in list_versions(self.study, each)
+            if version.time & during
+        ]
+        chosen = [
+            each
+            for each in running
+            if name is None or name_key(name) in map(name_key, (each.name, each.title))
+        ]
+        if not chosen:
+            raise Refusal(
+                f"The study has no system called '{name}'. It has {listed(each.title for each in running)}."
+            )
+        return chosen
+
+    def _threshold(self, system: System) -> float | None:
+        return self.state.plan.threshold(system.name, system.threshold) if self.state else system.threshold
+
+    def alerts(self, system: System) -> Alerts:
+        """All but those that are sealed."""
+        if system.id not in self._alerts:
+            whole = read_through_seal(self.study, system, extras=self._extras)
+            if self.sealed_time:
+                unplaced = ~whole.rows["camera"].isin(whole.maps["camera"].ours).to_numpy()
+                shown = ~(
+                    inside(self.sealed_time, whole.rows) | (unplaced & sealed_rows(self.state, whole.rows))
+                )
+                whole = replace(
+                    whole, rows=whole.rows[shown].reset_index(drop=True), aside=whole.aside[shown]
+                )
+            self._alerts[system.id] = whole
+        return self._alerts[system.id]
+
+    def outages(self, system: System) -> pd.DataFrame:
+        return load_outages(self.study, system)
+
+    def evaluate_all(
+        self,
+        name: str | None = None,
+        changes: Mapping[str, float] | None = None,
+        source: str | None = None,
+        period: str | None = None,
+        blind: bool | None = None,
+    ) -> list[Evaluation]:
+        """The system of that name or every system, with `changes` made to the rule of each type."""
+        self.systems(name)
+        scope = self.choose_scope(source, period)
+        evaluations = (self.evaluate(each, scope, blind=blind) for each in self.systems(name, scope.period))
+        return [each.with_rules(None, **(changes or {})) for each in evaluations]
+
+    def evaluate(
+        self, system: System, scope: Scope | None = None, *, blind: bool | None = None
+    ) -> Evaluation:
+        """By default a sample is scored on blind labels, and free review on the labels as they stand."""
+        scope = scope or self.choose_scope()
+        sample = self._sample(scope)
+        if scope not in self.scopes:
+            raise NothingReviewed(f"Nothing has been signed off for {scope.title.lower()}.")
+        alerts, imports = self.alerts(system), list_imports(self.study, system)
+        for each in alerts.maps.values():
+            each.check(system)
+        types = [*(each.name for each in self.reference.standard.types), *alerts.maps["type"].undecided]
+        running = Exclusion(
+            "While another version ran",
+            dict.fromkeys(alerts.maps["camera"].ours, system.version.time),
+            keeps=True,
+        )
+        sample = replace(
+            sample, limits=[*sample.limits, running, not_covered(imports, alerts.maps["camera"])]
+        )
+        strata = sample.strata if scope.source is Source.SWEEP and len(sample.strata) > 1 else ()
+        kept, outages = alerts.rows[~alerts.aside].reset_index(drop=True), self.outages(system)
+
+        wanted = scope.source is not Source.FREE if blind is None else blind
+        references = [self.reference, *filter(None, [self._blind_reference])]
+        if wanted:
+            references.reverse()
+        accounts = [
+            account_for_time(each, types, self.times, [sample.own, *sample.limits], strata)
+            for each in references
+        ]
+        evidence, *other = (
+            Evidence(each.events, kept, reviewed, outages, self.study.zone, types)
+            for each, (reviewed, _) in zip(references, accounts, strict=True)
+        )
+        planned = self.state.plan.rules if self.state else {}
+        current = self.reference.standard.current_names(planned)
+        fixed = {
+            current[name]: replace(each, threshold=system.threshold)
+            for name, each in planned.items()
+            if name in current
+        }
+        saved = study_rules(self.study)
+        trained = trained_on(self.study, system) if scope.period != "shakedown" else {}
+        return Evaluation(
+            system,
+            evidence,
+            {name: replace(saved.get(name, Rules()), threshold=system.threshold) for name in types} | fixed,
+            accounts[0][1],
+            imports,
+            alerts.rows[alerts.aside],
+            [
+                *doubts.about_imports(imports, alerts.maps.values()),
+                *doubts.about_silences(evidence, imports),
+                *doubts.about_reference(references[0]),
+                *doubts.about_sample(sample, evidence, trained),
+            ],
+            sample,
+            fixed,
+            blind=wanted or not other,
+            other_reading=next(iter(other), None),
+        )
+
+    def _sample(self, scope: Scope) -> Sample:
+        if scope not in self._samples:
+            sample = sample_of(self.study, self.state, scope)
+            self._samples[scope] = (
+                sample if not scope.source.gives_false_alarms else self._without_triggered(sample)
+            )
+        return self._samples[scope]
+
+    def _without_triggered(self, sample: Sample) -> Sample:
+        """Triggered footage gives no recall and no rate, so it is scored only when there is no other."""
+        reviewed = [each for each in self.times if each.reviewed and each.camera.has_clock]
+        if doubtful := cameras_to_ask_about(self.study, ((each.camera, each.reel) for each in reviewed)):
+            raise UndeclaredCameras(
+                f"{question_about(doubtful)} Say which on the Footage page, or with 'footage camera'."
+            )
+        triggered = {each.camera.name: ~Spans() for each in reviewed if each.camera.triggered}
+        if triggered and len(triggered) == sum(bool(each.reviewed) for each in self.times):
+            return replace(sample, triggered=True)
+        return replace(sample, limits=[*sample.limits, Exclusion("Recorded only when triggered", triggered)])
+
+    def record_look(self, what: str, evaluations: Iterable[Evaluation], *, every_alert: bool = False) -> None:
+        """Log that these are being shown. Figures give away the alerts of the time that they rest on."""
+        for each in evaluations:
+            if every_alert:
+                self.record_look_at_all(what, each.system)
+            else:
+                self._record(what, each.system, by_camera(each.evidence.reviewed))
+
+    def record_look_at_all(self, what: str, system: System) -> None:
+        starts = self.alerts(system).rows["start"]
+        so_far = Spans([(0, max(int(starts.max()) + 1 if len(starts) else 0, WALL_CLOCK_FROM))])
+        names = (each.camera.name for each in self.times)
+        self._record(what, system, {name: so_far - self.sealed_time.get(name, Spans()) for name in names})
+
+    def _record(self, what: str, system: System, shown: CameraSpans) -> None:
+        # An archived copy can be read, but never that of a test that is still running.
+        if os.access(self.study.path, os.W_OK) or (self.state and not self.state.closed):
+            record_look(self.study, what, system.name, shown)

@@ -1,0 +1,94 @@
+"""Which events count, in footage that was sampled. Scoring itself knows nothing of samples."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from labelling.clocks import from_seconds
+from labelling.spans import Spans
+from metrics.plan.scope import Sample
+from metrics.plan.sources import Source
+from metrics.scoring import EventOutcome, Evidence, Rules, score
+
+_Reviewed = dict[tuple[str, str], Spans]
+
+
+def as_counted(evidence: Evidence, rules: Mapping[str, Rules], sample: Sample) -> Evidence:
+    """The evidence, changed so that plain scoring counts what this source should."""
+    if sample.scope.source is Source.FREE:
+        return evidence
+    if sample.scope.source is Source.CLIPS:
+        return _by_the_alerts_tile(evidence, rules)
+    if not sample.scope.source.gives_false_alarms:
+        evidence = _only_the_logged_type(evidence, sample)
+    return _doubt_what_was_cut_off(evidence, rules)
+
+
+def _doubt_what_was_cut_off(evidence: Evidence, rules: Mapping[str, Rules]) -> Evidence:
+    """An event that outran the footage may have been alerted after it. A passed deadline still makes a
+    miss."""
+    events = evidence.events
+    deadlines = {
+        name: np.inf if r.deadline is None else from_seconds(r.deadline) for name, r in rules.items()
+    }
+    open_ended = events["cut_off"] & (events["end"] - events["start"] < events["type"].map(deadlines))
+    if not open_ended.any():
+        return evidence
+    missed = (score(evidence, rules).events["outcome"] == EventOutcome.MISSED).to_numpy()
+    return replace(evidence, events=events.assign(certain=events["certain"] & ~(open_ended & missed)))
+
+
+def _by_the_alerts_tile(evidence: Evidence, rules: Mapping[str, Rules]) -> Evidence:
+    """An event counts if its detection was raised in a reviewed clip, wherever the event itself began."""
+    events = evidence.events
+    starts = events[["camera", "type", "start"]].assign(end=events["start"] + 1)
+    detection = score(replace(evidence, reviewed=starts), rules).events["alert"].to_numpy()
+    clips = _spans(evidence.reviewed)
+    counts = detection >= 0
+    raised = starts[counts].assign(start=evidence.alerts["start"].to_numpy()[detection[counts]])
+    counts[counts] = _covers(clips, raised)
+    # Scoring counts an event when its start is reviewed time, so that one microsecond is put in or taken out.
+    put_in, taken_out = _spans(starts[counts]), _spans(starts[~counts])
+    counted = {
+        key: (spans - taken_out.get(key, Spans())) | put_in.get(key, Spans()) for key, spans in clips.items()
+    }
+    return replace(evidence, reviewed=_frame(counted))
+
+
+def _only_the_logged_type(evidence: Evidence, sample: Sample) -> Evidence:
+    """Something else that happens near an incident was not itself reported."""
+    kept = {
+        (camera, name): spans
+        & Spans(
+            (each.task.start, each.task.end)
+            for each in sample.selections
+            if each.task.camera.name == camera and each.type in (None, name)
+        )
+        for (camera, name), spans in _spans(evidence.reviewed).items()
+    }
+    return replace(evidence, reviewed=_frame(kept))
+
+
+def _spans(table: pd.DataFrame) -> _Reviewed:
+    groups = table.groupby(["camera", "type"], observed=True)
+    return {
+        (str(camera), str(name)): Spans.from_arrays(rows["start"], rows["end"])
+        for (camera, name), rows in groups
+    }
+
+
+def _covers(spans: _Reviewed, rows: pd.DataFrame) -> NDArray[np.bool_]:
+    inside = np.zeros(len(rows), dtype=bool)
+    for (camera, name), places in rows.groupby(["camera", "type"], observed=True).indices.items():  # type: ignore[misc]
+        inside[places] = spans.get((camera, name), Spans()).covers(rows["start"].to_numpy()[places])  # type: ignore[has-type]
+    return inside
+
+
+def _frame(spans: _Reviewed) -> pd.DataFrame:
+    rows = [(*key, *span) for key, each in spans.items() for span in each]
+    return pd.DataFrame(rows, columns=["camera", "type", "start", "end"]).astype(
+        {"start": "int64", "end": "int64"}
+    )

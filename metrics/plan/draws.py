@@ -1,0 +1,236 @@
+"""Drawing some days' footage for review, and listing what the recorder's operator must export for it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+import pandas as pd
+
+from labelling.cameras import Camera
+from labelling.clocks import MINUTE, show_duration
+from labelling.errors import Refusal
+from labelling.footage.catalogue import all_recordings
+from labelling.footage.reel import Reel
+from labelling.names import counted, name_key
+from labelling.reviews.tasks import Kind, put_tasks
+from labelling.spans import Spans, Times
+from labelling.study import Edit, Study
+from metrics.alerts.ours import read_through_seal
+from metrics.analysis.conditions import Condition, list_conditions
+from metrics.plan import sampling
+from metrics.plan.model import Period, Sampling
+from metrics.plan.sources import DECOY, Source, list_selections
+from metrics.plan.state import PlanState, plan_state, require_plan
+from metrics.study_rules import leads, study_rules
+from metrics.systems import choose_systems
+
+MOST_TASKS = 200_000
+
+
+@dataclass(frozen=True, slots=True)
+class Pick:
+    camera: Camera
+    source: str
+    tile: int
+    start: int
+    end: int
+    chance: float = 1.0
+    type: str | None = None
+
+
+@dataclass(frozen=True)
+class Drawn:
+    tasks: int
+    length: int
+
+    def summary(self) -> str:
+        return f"Drew {counted(self.tasks, 'new task')}, {show_duration(self.length)} in all."
+
+
+def draw(study: Study, source: Source, first_day: date, last_day: date) -> Drawn:
+    """Sample those days by the plan. Drawing days again adds only what a raised share or new alerts
+    call for."""
+    state = require_plan(study)
+    windows = _windows(
+        state, Period.checked({"first_day": first_day, "last_day": last_day}, "The range of days")
+    )
+    share = (
+        state.plan.sampling.sweep_share if source is Source.SWEEP else state.plan.sampling.alert_clip_share
+    )
+    if not share:
+        raise Refusal(f"The plan takes no {source.words.lower()}. Give it a share first.")
+    held = {
+        (row["camera"], row["source"] == Source.SWEEP, row["tile"]): row
+        for row in study.rows(
+            """SELECT DISTINCT s.*, t.camera FROM selections s JOIN tasks_history t ON t.id = s.id
+            WHERE s.source IN (?, ?, ?)""",
+            Source.SWEEP,
+            Source.CLIPS,
+            DECOY,
+        )
+    }
+    if source is Source.SWEEP:
+        picks = list(_sweep(study, state, windows))
+    else:
+        picks = list(
+            _alert_clips(study, state, windows, {(camera, tile) for camera, sweep, tile in held if not sweep})
+        )
+    if len(picks) > MOST_TASKS:
+        raise Refusal(
+            f"That would make {len(picks):,} tasks, and the limit is {MOST_TASKS:,}. Lower the plan's share."
+        )
+
+    new, raised = [], []
+    for pick in picks:
+        row = held.get((pick.camera.id, source is Source.SWEEP, pick.tile))
+        if row is None:
+            new.append(pick)
+        elif row["source"] == DECOY or pick.chance > row["chance"]:
+            raised.append({"id": row["id"], **_why(pick)})
+    with study.edit("draw footage", source=source, first_day=str(first_day), last_day=str(last_day)) as edit:
+        spans = (
+            (camera.id, start, end) for camera, each in windows.items() for start, end in [_extent(each)]
+        )
+        edit.put(
+            "draws",
+            *(
+                {"id": number, "source": source, "camera": camera, "start": start, "end": end, "share": share}
+                for number, (camera, start, end) in enumerate(spans, edit.next_id("draws"))
+            ),
+        )
+        edit.put("selections", *raised)
+        put_picks(study, edit, _shuffled(state.key, new), state)
+    return Drawn(len(new), sum(pick.end - pick.start for pick in new))
+
+
+def _windows(state: PlanState, days: Period) -> dict[Camera, Spans]:
+    """Each camera's armed time in those days."""
+    windows: dict[Camera, Spans] = defaultdict(Spans)
+    for name, armed in state.armed.items():
+        for camera, spans in armed.items():
+            if within := spans.crop(*days.span(state.zone)):
+                if name == "test" and not state.frozen:
+                    raise Refusal(
+                        "Those days reach into the test period, which can be drawn once the plan is frozen."
+                    )
+                windows[camera] |= within
+    if not windows:
+        raise Refusal("None of the plan's armed time lies in those days.")
+    return windows
+
+
+def _extent(spans: Spans) -> tuple[int, int]:
+    return int(spans.starts[0]), int(spans.ends[-1])
+
+
+def _picks(
+    camera: Camera, source: str, tiles: Times, chances: Iterable[float], length: int, window: Spans
+) -> Iterator[Pick]:
+    for tile, chance in zip(tiles.tolist(), chances, strict=False):
+        yield Pick(camera, source, tile, *_extent(window.crop(tile, tile + length)), float(chance))
+
+
+def _sweep(study: Study, state: PlanState, windows: Mapping[Camera, Spans]) -> Iterator[Pick]:
+    how, conditions = state.plan.sampling, list_conditions(study)
+    names = {camera: name for name, camera in state.cameras.items()}
+    for camera, window in windows.items():
+        tiles = sampling.tiles_touching(window, how.tile_minutes * MINUTE)
+        boosts = []
+        for boost in (each for each in how.boosts if each.applies_to(names[camera])):
+            spans = boost.spans(int(tiles[0]), int(tiles[-1]) + 1, state.zone)
+            boosts.append(
+                (
+                    spans & _while(conditions, boost.condition, camera) if boost.condition else spans,
+                    boost.times,
+                )
+            )
+        chances = sampling.sweep_chances(tiles, how.sweep_share, boosts)
+        taken = sampling.lots(state.key, Source.SWEEP, names[camera], tiles) < chances
+        yield from _picks(
+            camera, Source.SWEEP, tiles[taken], chances[taken], how.tile_minutes * MINUTE, window
+        )
+
+
+def _while(conditions: list[Condition], name: str, camera: Camera) -> Spans:
+    of_name = (each for each in conditions if name_key(each.name) == name_key(name))
+    return Spans((each.start, each.end) for each in of_name if each.camera in ("", camera.name))
+
+
+def _alert_clips(
+    study: Study, state: PlanState, windows: Mapping[Camera, Spans], held: set[tuple[int, int]]
+) -> Iterator[Pick]:
+    how = state.plan.sampling
+    names = {camera: name for name, camera in state.cameras.items()}
+    raised = _raised_alerts(study, state)
+    for camera, window in windows.items():
+        times = raised.get(camera.name, np.empty(0, np.int64))
+        with_alerts = sampling.alert_tiles(times[window.covers(times)])
+        tiles = with_alerts[
+            sampling.lots(state.key, Source.CLIPS, names[camera], with_alerts) < how.alert_clip_share
+        ]
+        yield from _picks(
+            camera, Source.CLIPS, tiles, np.full(len(tiles), how.alert_clip_share), sampling.CLIP, window
+        )
+        fresh = np.array([tile for tile in tiles.tolist() if (camera.id, tile) not in held], np.int64)
+        busy = np.concatenate([with_alerts, [tile for own, tile in held if own == camera.id]]).astype(
+            np.int64
+        )
+        free = window - Spans.from_arrays(busy, busy + sampling.CLIP)
+        decoys = np.fromiter(
+            sampling.decoy_tiles(state.key, names[camera], fresh, how.decoys, free), np.int64
+        )
+        yield from _picks(camera, DECOY, decoys, np.zeros(len(decoys)), sampling.CLIP, window)
+
+
+def _raised_alerts(study: Study, state: PlanState) -> dict[str, Times]:
+    """By camera, when any system alerted. This reads through the seal, and shows nobody what it finds."""
+    types = list(study_rules(study))
+    parts = []
+    for system in choose_systems(study, None):
+        whole = read_through_seal(study, system)
+        for each in whole.maps.values():
+            each.check(system)
+        alerts, aside = whole.rows, whole.aside
+        threshold = state.plan.threshold(system.name, system.threshold)
+        weak = alerts["score"] < (-np.inf if threshold is None else threshold)
+        parts.append(alerts.loc[~aside & ~weak & alerts["type"].isin(types), ["camera", "start"]])
+    by_camera = pd.concat(parts).groupby("camera", observed=True)["start"]
+    return {str(camera): starts.to_numpy(np.int64) for camera, starts in by_camera}
+
+
+def _shuffled(key: str, picks: list[Pick]) -> list[Pick]:
+    """So that a task's number gives nothing away, and whatever is reviewed first is a fair sample too."""
+    return sorted(
+        picks, key=lambda pick: sampling.lots(key, "order", pick.camera.name, np.array([pick.tile]))[0]
+    )
+
+
+def _why(pick: Pick) -> dict[str, object]:
+    return {"source": pick.source, "tile": pick.tile, "chance": pick.chance, "type": pick.type}
+
+
+def put_picks(study: Study, edit: Edit, picks: list[Pick], state: PlanState | None) -> None:
+    rules = study_rules(study) | (state.plan.rules if state else {})
+    spans = ((pick.camera, pick.start, pick.end) for pick in picks)
+    tasks = put_tasks(edit, Kind.ASSIGNED, spans, *leads(rules.values()))
+    edit.put("selections", *({"id": task.id, **_why(pick)} for task, pick in zip(tasks, picks, strict=True)))
+
+
+def export_list(study: Study) -> pd.DataFrame:
+    """camera, start and end of what open tasks need and the study lacks, in whole minutes, with a margin."""
+    wanted: dict[Camera, list[tuple[int, int]]] = defaultdict(list)
+    state, recordings = plan_state(study), all_recordings(study)
+    margin = (state.plan.sampling if state else Sampling()).margin
+    recorded: dict[int, Spans] = {}
+    for task in (each.task for each in list_selections(study) if not each.task.signed_by):
+        if task.camera.id not in recorded:
+            recorded[task.camera.id] = Reel(recordings[task.camera.id]).recorded
+        # Recorders drop a few frames between files, which is no reason to export a task again.
+        if recorded[task.camera.id].crop(task.start, task.end).length < 0.98 * (task.end - task.start):
+            wanted[task.camera].append(
+                ((task.start - margin) // MINUTE * MINUTE, -(-(task.end + margin) // MINUTE) * MINUTE)
+            )
+    rows = sorted((camera.name, *span) for camera, pairs in wanted.items() for span in Spans(pairs))
+    return pd.DataFrame(rows, columns=["camera", "start", "end"]).astype({"start": "int64", "end": "int64"})

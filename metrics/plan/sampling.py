@@ -1,0 +1,74 @@
+"""Choosing footage by a keyed hash. Anyone who has the key and the plan can do it again, and nobody else can.
+
+A tile is a fixed stretch of one camera's time, counted from 1970 in UTC. Its lot is a number from 0 to 1, and
+it is taken when its lot is below its chance. So raising a chance only adds tiles.
+"""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from labelling.clocks import DAY, MINUTE, SECOND
+from labelling.names import name_key
+from labelling.spans import Spans, Times
+
+CLIP = MINUTE
+"""The tile of an alert clip."""
+
+_DECOY_DAYS, _DECOY_MINUTES, _DECOY_TRIES = 3, 90, 200
+
+Shares = NDArray[np.float64]
+
+
+def lots(key: str, purpose: str, camera: str, tiles: Times) -> Shares:
+    """The first 8 bytes of BLAKE2b(`purpose/camera/start in seconds`, keyed) over 2⁶⁴, for each tile's
+    start."""
+    common = hashlib.blake2b(f"{purpose}/{name_key(camera)}/".encode(), key=key.encode(), digest_size=8)
+
+    def digest(second: int) -> bytes:
+        own = common.copy()
+        own.update(b"%d" % second)
+        return own.digest()
+
+    return np.asarray(np.frombuffer(b"".join(map(digest, (tiles // SECOND).tolist())), ">u8") / 2.0**64)
+
+
+def tiles_touching(spans: Spans, length: int) -> Times:
+    whole = Spans.from_arrays(spans.starts // length * length, -(-spans.ends // length) * length)
+    return np.concatenate([np.empty(0, np.int64), *(np.arange(start, end, length) for start, end in whole)])
+
+
+def sweep_chances(tiles: Times, share: float, boosts: Sequence[tuple[Spans, float]]) -> Shares:
+    """A boost holds for a tile that starts in it. Of several, the largest holds."""
+    times = np.ones(len(tiles))
+    for spans, factor in boosts:
+        times[spans.covers(tiles)] = np.maximum(times[spans.covers(tiles)], factor)
+    return np.minimum(share * times, 1)
+
+
+def alert_tiles(raised: Times) -> Times:
+    return np.unique(raised // CLIP * CLIP)
+
+
+def decoy_tiles(key: str, camera: str, chosen: Times, each: float, free: Spans) -> Iterator[int]:
+    """About `each` tiles of `free` time for each chosen tile, at a like hour on a near day, so as to
+    look alike."""
+    used: set[int] = set()
+    for tile, lot in zip(chosen.tolist(), lots(key, "decoy", camera, chosen), strict=True):
+        wanted = int(each + lot)
+        tries = tile + np.arange(_DECOY_TRIES) * SECOND
+        days, minutes = (
+            lots(key, f"decoy {what} {tile}", camera, tries) * 2 - 1 for what in ("day", "minute")
+        )
+        places = (
+            tile
+            + np.round(days * _DECOY_DAYS).astype(int) * DAY
+            + np.round(minutes * _DECOY_MINUTES).astype(int) * CLIP
+        )
+        for place in places[free.covers(places)].tolist():
+            if wanted and place not in used:
+                used.add(place)
+                wanted -= 1
+                yield place
