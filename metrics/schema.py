@@ -9,6 +9,8 @@ from labelling.packs.opening import is_pack
 from labelling.study import Study, history_table
 from metrics.clocks import tables as clock_tables
 from metrics.plan.tables import create_tables
+from metrics.report import tables as report_tables
+from metrics.trend import tables as trend_tables
 
 MIGRATIONS = Migrations("metrics")
 
@@ -65,3 +67,5 @@ def first_tables(db: Database) -> None:
     history_table(db, "conditions", {"id": int, "name": str, "camera": int, "start": int, "end": int})
     create_tables(db)
     clock_tables.create_tables(db)
+    trend_tables.create_tables(db)
+    report_tables.create_tables(db)

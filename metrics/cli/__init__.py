@@ -1,9 +1,9 @@
 """The manager's commands. Each imports what it needs when it runs, so that `--help` is quick."""
 
-from metrics.cli import analysis, measures, plan
+from metrics.cli import analysis, measures, plan, report, trend
 from metrics.cli.alerts import alerts
 from metrics.cli.clocks import clocks
-from metrics.cli.results import correct, report, rules, score
+from metrics.cli.results import correct, rules, score
 
 COMMANDS = [
     alerts,
@@ -11,7 +11,8 @@ COMMANDS = [
     rules,
     score,
     correct,
-    report,
+    *report.COMMANDS,
+    *trend.COMMANDS,
     *plan.COMMANDS,
     *analysis.COMMANDS,
     *measures.COMMANDS,
