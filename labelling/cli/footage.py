@@ -1,12 +1,22 @@
 """Commands for making a study and for its footage."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from labelling.cli.terminal import json_option, print_rows, progress_bar, study_argument, warn, zone_option
 from labelling.errors import Refusal
-from labelling.names import counted
+from labelling.names import counted, listed
+
+if TYPE_CHECKING:
+    from labelling.cameras import Camera
+    from labelling.footage.reel import Recording
+    from labelling.study import Study
+
+_BURNED_IN = (
+    "Are the detector's boxes burned into the picture? If so, say it with: footage describe --overlay"
+)
 
 
 @click.command()
@@ -24,7 +34,17 @@ def new(path: Path, zone: str) -> None:
 
 @click.group()
 def footage() -> None:
-    """Add, list and remove video files."""
+    """Add, list and correct video files."""
+
+
+_some_paths = click.argument("paths", metavar="[PATH]...", nargs=-1, type=Path)
+_camera = click.option("--camera", "name", required=True, metavar="NAME")
+_overlay = click.option(
+    "--overlay/--no-overlay", default=None, help="Whether the detector's boxes are burned into the picture."
+)
+_triggered = click.option(
+    "--triggered/--continuous", default=None, help="Whether it records only when something sets it off."
+)
 
 
 @footage.command()
@@ -34,80 +54,201 @@ def footage() -> None:
 @click.option("--start", metavar="TIME", help="When the first file starts. Any others follow it with no gap.")
 @zone_option
 @click.option("--fps", type=float, help="The frame rate of raw streams, which do not state one.")
-@click.option("--dry-run", is_flag=True, help="Only show what would be added.")
+@click.option("--pattern", metavar="PATTERN", help="How to read paths, such as {camera}/%Y%m%d_%H%M%S.")
+@click.option("--day-first/--month-first", default=None, help="How to read a date such as 01-02-2026.")
+@click.option(
+    "--repeated",
+    type=click.Choice(["first", "second", "in-order"]),
+    help="Which pass through the hour that a clock change repeats.",
+)
+@click.option("--use-tags", is_flag=True, help="Where a path gives no time, start at the file's date tag.")
+@click.option("--as-clips", is_flag=True, help="Add files with a date but no time as plain clips.")
+@click.option("--stretch", is_flag=True, help="Fit each file to its name, or to the next file's start.")
+@_overlay
+@_triggered
+@click.option("--dry-run", is_flag=True, help="Only show what would be added, and how each start was found.")
 def add(
-    path: Path,
-    paths: list[Path],
-    camera: str | None,
-    start: str | None,
-    zone: str | None,
-    fps: float | None,
-    dry_run: bool,
+    path: Path, paths: list[Path], overlay: bool | None, triggered: bool | None, dry_run: bool, **given: Any
 ) -> None:
-    """Add files or folders. A file with no date and time in its path is a plain clip."""
-    from labelling.clocks import json_time
+    """Add files or folders. A file with no date in its path is a plain clip."""
+    from labelling.clocks import SECOND, json_time
     from labelling.footage.intake import IntakeOptions, accept, probe_files, propose
     from labelling.study import Study
 
+    options = IntakeOptions(overlay=bool(overlay), **given)
     with Study(path) as study:
         with progress_bar("Reading footage") as progress:
-            probed = probe_files(paths, fps, progress)
-        proposal = propose(study, probed, IntakeOptions(camera, start, zone, fps))
-        if len(proposal.rejects) == len(probed):
-            raise Refusal("\n".join(proposal.rejects.values()))
+            probed = probe_files(paths, options.fps, progress)
+        proposal = propose(study, probed, options)
+        asked = [query.about(files) + query.flags for query, files in proposal.questions.items()]
+        if not (proposal.new or proposal.moved or proposal.known):
+            raise Refusal("\n".join([*proposal.rejects.values(), *asked]))
         warn(f"Left out: {cause}" for cause in proposal.rejects.values())
+        warn(f"Not added yet: {question}" for question in asked)
         if dry_run:
-            new = proposal.new
-            print_rows(
-                [{"camera": a.camera, "start": json_time(a.start, study.zone), "path": a.path} for a in new],
-                False,
-            )
+            warn(query.about(files) + query.flags for query, files in proposal.notes.items())
+            rows = [
+                {"camera": a.camera, "start": json_time(a.start, study.zone), "seconds": a.length / SECOND}
+                | {"found by": a.how, "path": a.path}
+                for a in proposal.new
+            ]
+            print_rows(rows, False)
         else:
             accept(study, proposal)
+            warn(f"{query.about(files)} {query.later}".strip() for query, files in proposal.notes.items())
+            _ask_how_recorded(study, {each.camera for each in proposal.new}, triggered)
+            if overlay is None and proposal.new:
+                warn([_BURNED_IN])
         click.echo(f"{proposal.summary()}.")
+
+
+def _ask_how_recorded(study: "Study", names: set[str], triggered: bool | None) -> None:
+    from labelling.cameras import declare_triggered, list_cameras
+    from labelling.footage.catalogue import load_reel
+    from labelling.footage.triggered import cameras_to_ask_about, question_about
+
+    cameras = [camera for camera in list_cameras(study) if camera.name in names]
+    if triggered is not None and cameras:
+        declare_triggered(study, cameras, triggered)
+    elif doubtful := cameras_to_ask_about(study, ((c, load_reel(study, c)) for c in cameras if c.has_clock)):
+        warn([f"{question_about(doubtful)} Answer with: footage describe --continuous or --triggered"])
 
 
 @footage.command("list")
 @study_argument
+@click.option("--details", is_flag=True, help="Also the stated start, stretch, overlay and whether offline.")
 @json_option
-def list_footage(path: Path, as_json: bool) -> None:
+def list_footage(path: Path, details: bool, as_json: bool) -> None:
     """List each recording's camera, start, end and path."""
     from labelling.cameras import list_cameras
     from labelling.clocks import json_time
-    from labelling.footage.catalogue import all_recordings
+    from labelling.footage.catalogue import all_recordings, stated_starts
+    from labelling.footage.relinking import offline
     from labelling.study import Study
 
     with Study(path) as study:
-        recordings = all_recordings(study)
-        rows = [
-            {
-                "camera": camera.name,
-                "start": json_time(recording.start, study.zone),
-                "end": json_time(recording.end, study.zone),
-                "path": str(recording.path),
-            }
-            for camera in list_cameras(study)
-            for recording in recordings[camera.id]
-        ]
+        recordings, stated, rows = all_recordings(study), stated_starts(study), []
+        lost = offline(each for of_camera in recordings.values() for each in of_camera)
+        for camera in list_cameras(study):
+            for each in recordings[camera.id]:
+                times = {"start": json_time(each.start, study.zone), "end": json_time(each.end, study.zone)}
+                rows.append({"camera": camera.name, **times, "path": str(each.path)})
+                if details:
+                    rows[-1] |= {
+                        "stated_start": json_time(stated.get(each.id, each.start), study.zone),
+                        "stretch": each.stretch,
+                        "overlay": each.overlay,
+                        "triggered": camera.triggered,
+                        "offline": each.id in lost,
+                    }
     print_rows(rows, as_json)
+    if lost:
+        warn([f"Offline: {counted(len(lost), 'file')}. If they have moved, use: footage relink"])
+
+
+def _chosen(study: "Study", name: str, paths: list[Path]) -> tuple["Camera", list["Recording"]]:
+    """A camera's files, or those of them that are under these paths."""
+    from labelling.cameras import find_camera
+    from labelling.footage.catalogue import camera_recordings
+
+    camera, places = find_camera(study, name), [each.resolve() for each in paths]
+    files = camera_recordings(study, camera)
+    chosen = [each for each in files if not places or any(map(each.path.is_relative_to, places))]
+    if places and not chosen:
+        raise Refusal(f"Camera '{camera.name}' has no file at {listed(map(str, paths))}.")
+    return camera, chosen
 
 
 @footage.command()
 @study_argument
-@click.argument("paths", metavar="[PATH]...", nargs=-1, type=Path)
-@click.option("--camera", "name", required=True, metavar="NAME")
+@_some_paths
+@_camera
 def remove(path: Path, paths: list[Path], name: str) -> None:
     """Forget a camera's files, or those under these paths. The files themselves are not touched."""
-    from labelling.cameras import find_camera
-    from labelling.footage.catalogue import camera_recordings, remove_recordings
+    from labelling.footage.catalogue import remove_recordings
     from labelling.study import Study
 
     with Study(path) as study:
-        camera = find_camera(study, name)
-        chosen = [
-            recording
-            for recording in camera_recordings(study, camera)
-            if not paths or any(recording.path.is_relative_to(each.resolve()) for each in paths)
-        ]
+        camera, chosen = _chosen(study, name, paths)
         remove_recordings(study, camera, chosen)
     click.echo(f"Removed {counted(len(chosen), 'recording')}.")
+
+
+@footage.command()
+@study_argument
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=Path)
+def relink(path: Path, paths: list[Path]) -> None:
+    """Look in these folders for footage that has moved. Files are known by their content."""
+    from labelling.footage import relinking
+    from labelling.study import Study
+
+    with Study(path) as study, progress_bar("Looking for footage") as progress:
+        outcome = relinking.relink(study, paths, progress)
+    click.echo(outcome)
+
+
+@footage.command()
+@study_argument
+@_some_paths
+@_camera
+@click.option("--start", metavar="TIME", help="Of the earliest file. The others keep their distance from it.")
+@click.option("--tz", "zone", metavar="ZONE", help="Of --start; or alone, the zone that the names are in.")
+@click.option("--to-camera", metavar="NAME", help="The camera that they belong to.")
+def correct(
+    path: Path, paths: list[Path], name: str, start: str | None, zone: str | None, to_camera: str | None
+) -> None:
+    """Correct the start, zone or camera of a camera's files, or those under these paths. Labels follow."""
+    from labelling.footage import corrections
+    from labelling.study import Study
+
+    with Study(path) as study:
+        camera, chosen = _chosen(study, name, paths)
+        correction = corrections.Correction(start, zone, to_camera)
+        corrections.correct(study, camera, [each.id for each in chosen], correction)
+    click.echo(f"Corrected {counted(len(chosen), 'recording')}.")
+
+
+@footage.command()
+@study_argument
+@_some_paths
+@_camera
+@click.option("--by", "factor", type=float, help="How many times its own length each truly lasts. 1 undoes.")
+def stretch(path: Path, paths: list[Path], name: str, factor: float | None) -> None:
+    """Fit files that play too fast or slowly to their names, or to the next file's start. Labels follow."""
+    from labelling.footage import corrections
+    from labelling.footage.lengths import study_misfits
+    from labelling.study import Study
+
+    with Study(path) as study:
+        chosen = {each.id for each in _chosen(study, name, paths)[1]}
+        if factor is None:
+            factors = {e.row["id"]: e.factor for e in study_misfits(study) if e.row["id"] in chosen}
+        else:
+            factors = dict.fromkeys(chosen, factor)
+        if not factors:
+            raise Refusal("None of these files' lengths is in doubt. To stretch them anyway, give --by.")
+        corrections.stretch(study, factors)
+    click.echo(f"Set the length of {counted(len(factors), 'recording')}.")
+
+
+@footage.command()
+@study_argument
+@_some_paths
+@_camera
+@_triggered
+@_overlay
+def describe(path: Path, paths: list[Path], name: str, triggered: bool | None, overlay: bool | None) -> None:
+    """Say how a camera is recorded, and whether its files (or those under these paths) show boxes."""
+    from labelling.cameras import declare_triggered
+    from labelling.footage.corrections import declare_overlay
+    from labelling.study import Study
+
+    if triggered is None and overlay is None:
+        raise Refusal("Give --continuous or --triggered, or --overlay or --no-overlay.")
+    with Study(path) as study, study.transaction():
+        camera, chosen = _chosen(study, name, paths)
+        if triggered is not None:
+            declare_triggered(study, [camera], triggered)
+        if overlay is not None:
+            declare_overlay(study, [each.id for each in chosen], overlay)
+    click.echo("Noted.")

@@ -28,6 +28,12 @@ def all_recordings(study: Study) -> dict[int, list[Recording]]:
     return recordings
 
 
+def stated_starts(study: Study) -> dict[int, int]:
+    """By recording id, the starts that a clock check has changed, as they were."""
+    rows = study.rows("SELECT id, stated_start FROM recordings WHERE stated_start != start")
+    return {row["id"]: row["stated_start"] for row in rows}
+
+
 def stored_path(study: Study, path: Path) -> str:
     """Footage beside or below the study gets a relative path, so that their folder can be moved whole."""
     folder = study.path.parent

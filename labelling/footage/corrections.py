@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from labelling.cameras import Camera, check_clock, ensure_cameras
 from labelling.clock_checks import Check, Clock
-from labelling.clocks import SECOND, find_zone, has_clock, show_duration, to_datetime
+from labelling.clocks import SECOND, find_zone, has_clock, to_datetime
 from labelling.errors import Refusal
 from labelling.footage.catalogue import camera_clocks, camera_recordings, forget_if_empty
 from labelling.footage.revision import revise
@@ -100,18 +100,19 @@ def _has_work_off_footage(study: Study, camera: Camera) -> bool:
     )
 
 
-def stretch(study: Study, lengths: Mapping[int, int | None]) -> None:
-    """Give recordings, by id, their true lengths. None is the file's own, which also ends the offer."""
-    with study.edit("stretch footage", files=len(lengths)) as edit:
-        rows, changes = _rows(study, lengths), {}
-        for row in rows:
-            length = row["own_length"] if lengths[row["id"]] is None else lengths[row["id"]]
-            if not row["own_length"] / _MOST_STRETCH <= length <= row["own_length"] * _MOST_STRETCH:
-                raise Refusal(
-                    f"{row['path']} plays for {show_duration(row['own_length'])}, and cannot be stretched or "
-                    f"shrunk more than {_MOST_STRETCH:,} times."
-                )
-            changes[row["id"]] = {"length": length, "length_settled": True}
+def stretch(study: Study, factors: Mapping[int, float]) -> None:
+    """Make recordings, by id, last so many times their own length. 1 keeps it, and ends the doubt."""
+    if not all(1 / _MOST_STRETCH <= factor <= _MOST_STRETCH for factor in factors.values()):
+        raise Refusal(f"Footage can be stretched by {1 / _MOST_STRETCH:g} to {_MOST_STRETCH:,} times.")
+    with study.edit("stretch footage", files=len(factors)) as edit:
+        rows = _rows(study, factors)
+        changes = {
+            row["id"]: {
+                "length": max(round(row["own_length"] * factors[row["id"]]), 1),
+                "length_settled": True,
+            }
+            for row in rows
+        }
         revise(study, edit, {row["camera"] for row in rows}, changes)
 
 

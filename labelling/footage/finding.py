@@ -82,12 +82,12 @@ def _without_leap(path: Path, video: Probe) -> Probe:
     """One wild timestamp at the end can make a minute's file a day long. It ends where its pictures do."""
     thin = video.length > _LEAP and path.stat().st_size * SECOND < _FEWEST_BYTES_A_SECOND * video.length
     if thin and not video.raw:
-        times = load_index(path, None).times
-        holds = np.diff(times)
+        index = load_index(path, None)
+        holds = np.diff(index.times)
         leap = int(holds.argmax())
         usual = int(np.sort(holds)[(len(holds) - 1) // 2])
         if holds[leap] > max(_LEAP, 100 * usual) and len(holds) - leap <= max(3, len(holds) // 100):
-            video = replace(video, length=int(times[leap]) + usual)
+            video = replace(video, length=int(index.times[leap]) + (0 if index.damaged[leap] else usual))
     if video.length > LONGEST_FILE:
         raise Refusal(f"{path} claims to last {show_duration(video.length)}, so its timestamps are damaged.")
     return video

@@ -198,7 +198,7 @@ class _Timelines:
         content = file.video.fingerprint
         if not (first := self._copies.get((content, None))):
             return None
-        signs = (stored_path(self._study, file.path), *(file.starts or [None]))
+        signs = (stored_path(self._study, file.path), *(file.starts or (None,)))
         twin = next(filter(None, (self._copies.get((content, sign)) for sign in signs)), None)
         if not twin and first["id"] and first["path"].rpartition("/")[2] == file.path.name:
             # It was added in another zone, or has been corrected since.

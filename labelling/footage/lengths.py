@@ -23,6 +23,10 @@ class Misfit:
     by_name: bool
 
     @property
+    def factor(self) -> float:
+        return float(self.expected / self.row["own_length"])
+
+    @property
     def words(self) -> str:
         length, expected = show_duration(self.row["length"]), show_duration(self.expected)
         if self.by_name:
@@ -33,7 +37,7 @@ class Misfit:
 def study_misfits(study: Study) -> list[Misfit]:
     """Those that nobody has stretched, or chosen to keep as they are."""
     rows = study.rows(
-        """SELECT id, camera, path, stated_start, length, pixels, named_length, length_settled
+        """SELECT id, camera, path, stated_start, length, own_length, pixels, named_length, length_settled
         FROM recordings WHERE stated_start >= ?""",
         WALL_CLOCK_FROM,
     )

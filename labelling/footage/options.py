@@ -30,9 +30,11 @@ class IntakeOptions:
 class Answer:
     words: str
     flag: str
-    """How a command gives it."""
+    """How the command that adds footage gives it."""
     changes: Mapping[str, Any] = field(default_factory=dict, hash=False)
-    """To the `IntakeOptions`. None where the user has something to type."""
+    """To the `IntakeOptions`. Empty where the user has something to type."""
+    later: str = ""
+    """The command that does the same once the files have been added."""
 
 
 @dataclass(frozen=True)
@@ -50,10 +52,16 @@ class Query:
     def flags(self) -> str:
         return "".join(f"\n  {answer.words}: {answer.flag}" for answer in self.answers)
 
+    @property
+    def later(self) -> str:
+        return " ".join(f"{answer.words} with: {answer.later}" for answer in self.answers if answer.later)
 
-GIVE_START = Answer("Give a start", "--start TIME")
+
+GIVE_START = Answer("Give a start", "--start TIME", later="footage correct --start TIME")
 GIVE_PATTERN = Answer("Give a pattern", "--pattern PATTERN")
 GIVE_ZONE = Answer("Give the zone", "--tz ZONE")
-USE_TAGS = Answer("Use the date tags", "--use-tags", {"use_tags": True})
+USE_TAGS = Answer(
+    "Use the date tags", "--use-tags", {"use_tags": True}, "footage remove, then footage add --use-tags"
+)
 AS_CLIPS = Answer("Add as plain clips", "--as-clips", {"as_clips": True})
-STRETCH = Answer("Stretch to fit", "--stretch", {"stretch": True})
+STRETCH = Answer("Stretch to fit", "--stretch", {"stretch": True}, "footage stretch")

@@ -9,6 +9,7 @@ from pathlib import Path
 from labelling.errors import Progress, ignore_progress
 from labelling.footage.catalogue import all_recordings, stored_path
 from labelling.footage.reel import Recording
+from labelling.names import counted
 from labelling.study import Study
 
 
@@ -30,8 +31,8 @@ def offline(recordings: Iterable[Recording]) -> set[int]:
     return missing
 
 
-def relink(study: Study, paths: Sequence[Path], progress: Progress = ignore_progress) -> tuple[int, int]:
-    """Look for the offline recordings, by their content. Gives how many were found and how many were not."""
+def relink(study: Study, paths: Sequence[Path], progress: Progress = ignore_progress) -> str:
+    """Look for the offline recordings, by their content. Gives the outcome in words."""
     from labelling.footage.container import fingerprint
     from labelling.footage.finding import read_each, video_files
 
@@ -54,4 +55,7 @@ def relink(study: Study, paths: Sequence[Path], progress: Progress = ignore_prog
         with study.edit("relink footage", files=len(found)) as edit:
             rows = (row for row in study.rows("SELECT * FROM recordings") if row["id"] in found)
             edit.put("recordings", *(row | {"path": stored_path(study, found[row["id"]])} for row in rows))
-    return len(found), len(lost) - len(found)
+    if not lost:
+        return "No footage is offline."
+    rest = f" {len(lost) - len(found):,} still offline." if len(found) < len(lost) else ""
+    return f"Found {counted(len(found), 'file')} again.{rest}"

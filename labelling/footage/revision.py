@@ -38,7 +38,7 @@ def anchored_tables(study: Study) -> Iterator[tuple[str, dict[str, list[str]]]]:
     """Each table whose times are on footage, with each column of recordings and the times that it anchors."""
     for table in (*study.db.views, *study.db.tables):
         columns = table.columns_dict
-        anchors = {
+        anchors: dict[str, list[str]] = {
             name: [name.removesuffix("_recording")]
             if name != "recording"
             else [time for time in ("start", "end", "time") if time in columns]

@@ -129,7 +129,9 @@ def _weigh_local_time(each: Finding, shown: datetime, zone: ZoneInfo, zone_given
     elif offset and not zone_given:
         each.starts, each.zone = [as_utc - offset], None
         each.how = f"{named.source}, {_show_offset(offset)} by its tag"
-        keep = Answer(f"Read as {zone.key}", f"--tz {zone.key}", {"zone": zone.key})
+        keep = Answer(
+            f"Read as {zone.key}", f"--tz {zone.key}", {"zone": zone.key}, "footage correct --start"
+        )
         words = f"the UTC tag shows that the name is in {_show_offset(offset)}, not {zone.key}."
         each.notes.append(Query(words, (keep,)))
     elif not each.starts:

@@ -56,7 +56,7 @@ def add_check(study: Study, system: System | None, cameras: Sequence[Camera], ch
     with study.edit("check clock", by=None, system=system.name, **detail) as edit:
         for camera in cameras:
             check_clock(camera, True)
-        for key in [camera.id for camera in cameras] or [None]:
+        for key in [camera.id for camera in cameras] or (None,):
             row = check.to_row(edit.next_id("system_clock_checks"))
             edit.put("system_clock_checks", row | {"system": system.id, "camera": key})
         for clock in system_clocks(study, system).values():

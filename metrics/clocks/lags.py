@@ -16,7 +16,8 @@ from metrics.scoring import Scorecard
 from metrics.scoring.outcomes import AlertOutcome, EventOutcome
 
 _USED_OR_DROPPED = (AlertOutcome.DETECTION, AlertOutcome.BELOW_THRESHOLD, AlertOutcome.HELD_OFF)
-_MOST_EVENTS = 1000
+_MOST_EVENTS = 200
+"""Of more misses than this, an even sample votes."""
 _FEWEST_VOTES = 4
 _LONGEST_LAG = 15 * MINUTE
 _WIDTHS = (4 * SECOND, 12 * SECOND)
@@ -56,6 +57,7 @@ def lag_warnings(scorecard: Scorecard) -> list[str]:
             continue
         spare = unused & (types.of["alerts"] == number)
         raised = np.sort(_on_axis(cameras.of["alerts"][spare], alert_starts[spare]))
+        found: dict[int | None, tuple[_Peak, int]] = {}
         for camera, chosen in _groups(missed, cameras.of["events"][missed]):
             here = of_type & ((cameras.of["events"] == camera) if camera is not None else True)
             detected_per_miss = (here & was_detected).sum() / len(chosen)
@@ -63,11 +65,15 @@ def lag_warnings(scorecard: Scorecard) -> list[str]:
             starts = np.sort(_on_axis(cameras.of["events"][chosen], event_starts[chosen]))
             against = len(chosen), detected_per_miss * len(chosen), int(np.median(lengths[chosen]))
             if peaks := [peak for peak in _steady_lags(starts, raised) if _blames_a_clock(peak, *against)]:
-                peak = max(peaks, key=lambda each: each.votes)
-                where = "" if camera is None else f" on '{cameras.shown[camera]}'"
-                warnings.append(_words(peak, len(chosen), f"'{name}' events{where}"))
-                if camera is None:
-                    break
+                found[camera] = max(peaks, key=lambda each: each.votes), len(chosen)
+        if overall := found.pop(None, None):
+            alone = len(found) == 1 and all(
+                peak.votes >= 0.8 * overall[0].votes for peak, _ in found.values()
+            )
+            found = found if alone and len(cameras.shown) > 1 else {None: overall}
+        for camera, (peak, count) in found.items():
+            where = "" if camera is None else f" on '{cameras.shown[camera]}'"
+            warnings.append(_words(peak, count, f"'{name}' events{where}"))
     return warnings
 
 
@@ -79,7 +85,7 @@ def _groups(events: Times, cameras: Times) -> Iterator[tuple[int | None, Times]]
     """All cameras together, as a system's clock is wrong for all. Then each, as a camera's is for itself."""
     yield None, events
     numbers, counts = np.unique(cameras, return_counts=True)
-    for camera in numbers[counts >= _FEWEST_VOTES] if len(numbers) > 1 else ():
+    for camera in numbers[counts >= _FEWEST_VOTES]:
         yield int(camera), events[cameras == camera]
 
 
@@ -110,7 +116,8 @@ def _votes(starts: Times, raised: Times, centre: int, reach: int, width: int) ->
     edges = np.arange(centre - reach, centre + reach + 1, step)
     first, last = raised.searchsorted(starts + edges[0]), raised.searchsorted(starts + edges[-1])
     counts = last - first
-    if counts.mean() > len(edges) / 2:  # So many alerts that every lag fits.
+    # With too few alerts no lag fits, and with too many every lag does.
+    if not _FEWEST_VOTES <= counts.sum() <= len(starts) * len(edges) / 2:
         return edges[1:-1], np.zeros(len(edges) - 2, np.int64)
     voter = np.repeat(np.arange(len(starts)), counts)
     alert = np.repeat(first - np.cumsum(counts) + counts, counts) + np.arange(len(voter))
@@ -144,6 +151,6 @@ def _words(peak: _Peak, missed: int, events: str) -> str:
         lag = f"{round(abs(peak.lag) / HOUR * 2) / 2:g} h"
     cause = "a wrong time zone or summer time" if shift else "a wrong clock"
     return (
-        f"{peak.votes:,} of {missed:,} missed {events} have an alert about {lag} {side} them, which looks "
-        f"like {cause}. Nothing has been shifted. Check the clocks against true time, and enter the checks."
+        f"{peak.votes / missed:.0%} of the missed {events} have an alert about {lag} {side} them, which "
+        f"looks like {cause}. Nothing has been shifted. Check the clocks against true time."
     )

@@ -1,27 +1,34 @@
 """What has been recorded, and how much of it reviewed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QProgressBar, QSplitter
 
+from gui.pilot.footage.clocks_form import ClocksForm
+from gui.pilot.footage.correction_forms import CorrectForm, DescribeForm, MisfitsForm, StretchForm
 from gui.pilot.footage.day_map import DayMap, legend
 from gui.pilot.footage.intake_form import IntakeForm
-from gui.pilot.forms import choose_folder, choose_paths
+from gui.pilot.footage.notices import Notice, Notices
+from gui.pilot.forms import Form, choose_folder, choose_paths
 from gui.pilot.page import Page, Pilot
 from gui.player.player import Player
 from gui.rows import Column, Rows
 from gui.widgets import STRETCH, ask, button, column, dot, frame, menu_button, named, row, text
 from gui.work import Job, with_progress
-from labelling.cameras import rename_camera
+from labelling.cameras import Camera, declare_triggered, rename_camera
 from labelling.clocks import show_duration, show_time
 from labelling.errors import Progress
-from labelling.footage.catalogue import remove_recordings
+from labelling.footage.catalogue import remove_recordings, stated_starts
 from labelling.footage.intake import probe_files
+from labelling.footage.lengths import Misfit, study_misfits
 from labelling.footage.reel import Recording
+from labelling.footage.relinking import offline, relink
+from labelling.footage.triggered import cameras_to_ask_about, question_about
 from labelling.names import counted
 from labelling.reviews.ledger import CameraTime, camera_times, days_with_footage
 from labelling.reviews.tasks import free_review_at
@@ -39,6 +46,25 @@ class Footage:
     days: list[tuple[int, int]]
     down: dict[str, Spans]
     files: list[File]
+    offline: set[int]
+    stated_starts: dict[int, int]
+    misfits: list[Misfit]
+    undeclared: list[Camera]
+    """Those that look triggered."""
+
+    def remarks(self, file: File) -> str:
+        each, recording = file
+        shift = recording.start - self.stated_starts.get(recording.id, recording.start)
+        played = (piece.recording for piece in each.reel.cut(recording.start, recording.end))
+        remarks = {
+            "offline": recording.id in self.offline,
+            "another file plays": recording not in played,
+            f"clock {'+' * (shift > 0)}{show_duration(shift)}": shift,
+            f"stretched {recording.stretch:.3g}×": recording.stretch != 1,
+            "shows boxes": recording.overlay,
+            "triggered": each.camera.triggered,
+        }
+        return ", ".join(words for words, true in remarks.items() if true)
 
 
 class FootagePage(Page[Footage]):
@@ -54,6 +80,9 @@ class FootagePage(Page[Footage]):
         self._scan_bar.hide()
         self.header.addWidget(self._scan_bar)
         self.header.addWidget(self._scan_button)
+        self._clocks_button = button("Clocks…", lambda: ClocksForm(pilot).open())
+        self._notices = Notices()
+        self.header.addWidget(self._clocks_button)
         self.header.addWidget(button("Add files…", self._choose_files))
         self.header.addWidget(button("Add a folder…", self._choose_folder))
         self.map, self.files, self.player = DayMap(pilot.theme), Rows("Recordings"), Player()
@@ -72,6 +101,9 @@ class FootagePage(Page[Footage]):
         key.addWidget(text("Double-click a day to review it.", "muted"))
         self._calendar = frame(column(self.map, key))
         more = {
+            "Correct its start, zone or camera…": lambda: self._open_form(CorrectForm),
+            "Stretch it…": lambda: self._open_form(StretchForm),
+            "Say how it was recorded…": lambda: self._open_form(DescribeForm),
             "Rename its camera…": self._rename_camera,
             "Remove this file…": lambda: self._remove(whole_camera=False),
             "Remove all its camera's files…": lambda: self._remove(whole_camera=True),
@@ -81,7 +113,7 @@ class FootagePage(Page[Footage]):
         self._lower.addWidget(frame(column(self.files, actions)))
         self._lower.addWidget(self.player)
         self._lower.setSizes([1000, 1000])
-        self._body = column(self._calendar, self._lower, spacing=12, grow=self._lower)
+        self._body = column(self._notices, self._calendar, self._lower, spacing=12, grow=self._lower)
         self.set_body(self._body)
 
     def load(self, study: Study) -> Footage:
@@ -89,10 +121,21 @@ class FootagePage(Page[Footage]):
         outages = load_outages(study).groupby("camera")
         down = {str(name): Spans.from_arrays(each["start"], each["end"]) for name, each in outages}
         files = [(each, recording) for each in cameras for recording in each.recordings]
-        return Footage(cameras, days_with_footage(cameras, study.zone), down, files)
+        return Footage(
+            cameras,
+            days_with_footage(cameras, study.zone),
+            down,
+            files,
+            offline(recording for _, recording in files),
+            stated_starts(study),
+            study_misfits(study),
+            cameras_to_ask_about(study, ((each.camera, each.reel) for each in cameras)),
+        )
 
     def show_data(self, data: Footage) -> None:
         self._scan_button.setVisible(bool(data.files or self._scan_job))
+        self._clocks_button.setVisible(any(each.camera.has_clock for each in data.cameras))
+        self._data = data
         if not data.files:
             self.player.clear()
             self.show_empty(
@@ -113,9 +156,45 @@ class FootagePage(Page[Footage]):
         self.map.show_days(clocked, data.days, data.down, self.pilot.study.zone)
         self._calendar.setVisible(bool(clocked))
         self._calendar.setMaximumHeight(self.map.maximumHeight() + 28)
-        self._body.setStretch(0, 1)
+        self._body.setStretch(1, 1)
         self._clips = [(each, recording) for each, recording in data.files if not each.camera.has_clock]
+        self._notices.show_notices(self._doubts(data))
         self._show_files(data.files)
+
+    def _doubts(self, data: Footage) -> list[Notice]:
+        def declare(triggered: bool) -> None:
+            self.pilot.work("Saving…", lambda study, _: declare_triggered(study, data.undeclared, triggered))
+
+        doubts: list[Notice] = []
+        if data.undeclared:
+            answers = {"All the time": partial(declare, False), "Only when triggered": partial(declare, True)}
+            doubts.append((question_about(data.undeclared), answers))
+        if data.misfits:
+            first = data.misfits[0]
+            words = f"The length of {counted(len(data.misfits), 'file')} is in doubt. One {first.words}."
+            doubts.append((words, {"Stretch or keep…": lambda: MisfitsForm(self.pilot, data.misfits).open()}))
+        if data.offline:
+            words = (
+                f"{counted(len(data.offline), 'file is', 'files are')} offline. Labels and results are not "
+                "affected. To play the footage, plug its drive in or say where it has moved."
+            )
+            again = partial(self.refresh, force=True)
+            doubts.append((words, {"Look again": again, "Find in a folder…": self._choose_new_home}))
+        return doubts
+
+    def _choose_new_home(self) -> None:
+        choose_folder(self, "Where the footage is now", self.relink)
+
+    def relink(self, folder: Path) -> None:
+        self.pilot.work(
+            "Looking for footage…",
+            lambda study, progress: relink(study, [folder], progress),
+            self.pilot.announced.emit,
+        )
+
+    def _open_form(self, form: Callable[[Pilot, CameraTime, Recording], Form]) -> None:
+        if file := self.files.current:
+            form(self.pilot, *file).open()
 
     def _show_day(self, each: CameraTime, day: tuple[int, int]) -> None:
         that_day = [(each, file) for file in each.recordings if file.start < day[1] and day[0] < file.end]
@@ -137,6 +216,7 @@ class FootagePage(Page[Footage]):
             ),
             Column("Length", lambda file: show_duration(file[1].length), numeric=True),
             Column("Reviewed", reviewed, numeric=True),
+            *[Column("Remarks", self._data.remarks)][: any(map(self._data.remarks, files[:2000]))],
             Column("File", lambda file: file[1].path.name),
         )
         self.files.selectRow(0) if files else self.player.clear("Nothing was recorded on this day.")

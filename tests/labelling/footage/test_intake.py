@@ -7,8 +7,6 @@ from PIL import Image
 from tests.footage_maker import frame_number, make_footage
 
 
-
-
 @pytest.fixture
 def add(run, tmp_path):
     run("new", "s.truthreel", "--tz", "europe/berlin")
