@@ -34,6 +34,8 @@ def probe_files(
     def read(path: Path) -> Probe:
         if advice := closed.get(path.suffix.lower()):
             raise Refusal(f"{path} {advice}")
+        if (legible := str(path).encode(errors="replace").decode()) != str(path):
+            raise Refusal(f"{legible} has characters in its path that cannot be stored. Rename it.")
         return _without_leap(path, probe(path, fps))
 
     return dict(read_each(video_files(paths), read, progress))

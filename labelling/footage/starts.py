@@ -22,7 +22,7 @@ from labelling.footage.options import (
 from labelling.footage.probe import Probe
 
 _QUARTER_HOUR = 15 * MINUTE
-_TAG_ERROR = 10 * SECOND
+_TAG_ERROR = 4 * SECOND
 _WIDEST_OFFSET = 14 * HOUR
 
 _WHICH_ORDER = Query(
@@ -47,7 +47,7 @@ class Finding:
     named: Named
     camera: str = ""
     starts: list[int] = field(default_factory=list)
-    """None for a plain clip, and two in the hour that a clock change repeats."""
+    """Empty for a plain clip, and two in the hour that a clock change repeats."""
     how: str = ""
     zone: str | None = None
     """In which a local time was read."""
@@ -74,6 +74,7 @@ def find_starts(findings: Sequence[Finding], options: IntakeOptions, study_zone:
     day_first = orders.pop() if options.day_first is None and len(orders) == 1 else options.day_first
     timed_cameras = {each.camera for each in findings if each.named.starts and not each.named.may_be_counter}
     neighbours = Counter(each.path.parent for each in findings if each.named.of_folder)
+    trusted = _cameras_with_true_tags(findings)
     for each in findings:
         named = each.named
         counter = named.may_be_counter and each.camera not in timed_cameras
@@ -82,7 +83,17 @@ def find_starts(findings: Sequence[Finding], options: IntakeOptions, study_zone:
         elif len(named.starts) > 1 and day_first is None:
             each.question = _WHICH_ORDER
         else:
-            _from_name(each, 0 if day_first else -1, zone, bool(options.zone))
+            _from_name(each, 0 if day_first else -1, zone, bool(options.zone), each.camera in trusted)
+
+
+def _cameras_with_true_tags(findings: Sequence[Finding]) -> set[str]:
+    """Tags that give the time of an export fit a name only now and then, by chance."""
+    fits: Counter[str] = Counter()
+    for each in findings:
+        if each.named.starts and each.video.tagged_start:
+            offsets = (_offset_by_tag(shown, each) for shown in each.named.starts)
+            fits[each.camera] += 1 if any(offset is not None for offset in offsets) else -1
+    return {camera for camera, lead in fits.items() if lead > 0}
 
 
 def _without_time(each: Finding, options: IntakeOptions) -> None:
@@ -97,7 +108,7 @@ def _without_time(each: Finding, options: IntakeOptions) -> None:
         each.notes += [_TAG_OFFERED] if tag else []
 
 
-def _from_name(each: Finding, order: int, zone: ZoneInfo, zone_given: bool) -> None:
+def _from_name(each: Finding, order: int, zone: ZoneInfo, zone_given: bool, true_tag: bool) -> None:
     named, shown = each.named, each.named.starts[order]
     if named.clock == "utc":
         zone = ZoneInfo("UTC")
@@ -108,7 +119,7 @@ def _from_name(each: Finding, order: int, zone: ZoneInfo, zone_given: bool) -> N
     if named.advice and named.clock != "unknown":
         each.notes.append(Query(named.advice))
     if not shown.tzinfo and named.clock != "utc":
-        _weigh_local_time(each, shown, zone, zone_given)
+        _weigh_local_time(each, shown, zone, zone_given, _offset_by_tag(shown, each) if true_tag else None)
     if named.ends:
         end = named.ends[order].replace(tzinfo=named.ends[order].tzinfo or shown.tzinfo)
         lengths = [later - start for later in readings(end, zone) for start in starts if later > start]
@@ -120,9 +131,10 @@ def _from_name(each: Finding, order: int, zone: ZoneInfo, zone_given: bool) -> N
         each.question = Query("the name's date is before any recorder.", (GIVE_START,))
 
 
-def _weigh_local_time(each: Finding, shown: datetime, zone: ZoneInfo, zone_given: bool) -> None:
+def _weigh_local_time(
+    each: Finding, shown: datetime, zone: ZoneInfo, zone_given: bool, offset: int | None
+) -> None:
     as_utc, named = from_datetime(shown.replace(tzinfo=UTC)), each.named
-    offset = _offset_by_tag(as_utc, each.video, named.names_end)
     # Many cameras write local time into the tag and call it UTC, so equal times prove nothing.
     if offset and as_utc - offset in each.starts:
         each.settle(as_utc - offset, "confirmed by its tag")
@@ -151,12 +163,15 @@ def _weigh_local_time(each: Finding, shown: datetime, zone: ZoneInfo, zone_given
         each.settle(each.starts[not named.summer], "by its DST mark")
 
 
-def _offset_by_tag(as_utc: int, video: Probe, names_end: bool) -> int | None:
+def _offset_by_tag(shown: datetime, each: Finding) -> int | None:
     """How far the name is ahead of UTC, if it and the tag differ by a zone's offset and nothing more."""
+    video = each.video
     if video.tagged_start is None:
         return None
-    ahead = as_utc - video.tagged_start - video.length * names_end
-    # Some recorders tag a file as they close it, and a whole quarter of an hour then passes for an offset.
+    ahead = (
+        from_datetime(shown.replace(tzinfo=UTC)) - video.tagged_start - video.length * each.named.names_end
+    )
+    # Some recorders tag a file as they close it, and a length of whole quarter-hours passes for an offset.
     closed = (video.length + _TAG_ERROR) % _QUARTER_HOUR <= 2 * _TAG_ERROR < video.length
     offset = round(ahead / _QUARTER_HOUR) * _QUARTER_HOUR
     fits = abs(ahead - offset) <= _TAG_ERROR and abs(offset) <= _WIDEST_OFFSET

@@ -43,7 +43,7 @@ class ClocksForm(Form):
         self._withdraw = button("Withdraw", self._withdraw_current)
         self._none = text("No clock has been checked yet.", "muted")
         left = fields(("Clock of", self.owner), ("Camera", self.camera), ("Note", self.note))
-        right = fields(("True time", self.at), ("The clock showed", self.showed), ("Reset", self.reset))
+        right = fields(("True time", self.at), ("The clock showed", self.showed), ("", self.reset))
         entry = row(left, right, spacing=24)
         entry.setStretch(0, 1)
         entry.setStretch(1, 1)

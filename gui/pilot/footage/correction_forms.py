@@ -66,7 +66,7 @@ class CorrectForm(_FilesForm):
             "Other files keep their distance from the earliest. A zone with no start reads the files' names "
             f"again in that zone. {_WORK_FOLLOWS} For a wrong clock, enter a clock check instead."
         )
-        entries = ("Earliest starts", self.start), ("Zone", self.zone), ("Camera", self.camera)
+        entries = ("First file starts", self.start), ("Zone", self.zone), ("Camera", self.camera)
         self.set_body(column(fields(("Files", self.scope), *entries), text(advice, "muted", wrap=True)))
 
     def submit(self) -> None:
@@ -112,7 +112,7 @@ class DescribeForm(_FilesForm):
         self.overlay.setChecked(file.overlay)
         self.set_body(
             column(
-                fields(("The camera records", self.kept), ("Files", self.scope), ("Picture", self.overlay)),
+                fields(("The camera records", self.kept), ("Files", self.scope), ("", self.overlay)),
                 text(
                     "Triggered footage gives no recall or rate per day, as it lacks what was missed. "
                     "A review of footage that shows the detector's boxes is not blind.",
@@ -139,6 +139,13 @@ class MisfitsForm(_EditForm):
     def __init__(self, pilot: Pilot, misfits: Sequence[Misfit]) -> None:
         super().__init__(pilot, "Lengths in doubt", f"Stretch {counted(len(misfits), 'file')}")
         self._misfits, files = misfits, Rows("Files whose length is in doubt")
+        advice = (
+            "Stretch them if they play faster or slower than life: a clock in the picture will tell. "
+            f"Keep them if they are only cut short, or overlap. {_WORK_FOLLOWS}"
+        )
+        keep = button("Keep them as they are", lambda: self._settle(stretched=False))
+        self.set_body(column(text(advice, "muted", wrap=True), files, row(keep, STRETCH), grow=files))
+        self.resize(860, 420)
         files.show_rows(
             misfits,
             Column("Start", lambda each: show_time(each.row["stated_start"], pilot.study.zone)),
@@ -147,13 +154,6 @@ class MisfitsForm(_EditForm):
             Column("Going by", lambda each: "its name" if each.by_name else "the next file"),
             Column("File", lambda each: PurePosixPath(each.row["path"]).name),
         )
-        advice = (
-            "Stretch them if they play faster or slower than life: a clock in the picture will tell. "
-            f"Keep them if they are only cut short, or overlap. {_WORK_FOLLOWS}"
-        )
-        keep = button("Keep them as they are", lambda: self._settle(stretched=False))
-        self.set_body(column(text(advice, "muted", wrap=True), files, row(keep, STRETCH), grow=files))
-        self.resize(860, 480)
 
     def submit(self) -> None:
         self._settle(stretched=True)

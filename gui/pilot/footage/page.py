@@ -1,7 +1,6 @@
 """What has been recorded, and how much of it reviewed."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -14,57 +13,26 @@ from gui.pilot.footage.correction_forms import CorrectForm, DescribeForm, Misfit
 from gui.pilot.footage.day_map import DayMap, legend
 from gui.pilot.footage.intake_form import IntakeForm
 from gui.pilot.footage.notices import Notice, Notices
+from gui.pilot.footage.overview import File, Footage, load_footage
 from gui.pilot.forms import Form, choose_folder, choose_paths
 from gui.pilot.page import Page, Pilot
 from gui.player.player import Player
 from gui.rows import Column, Rows
 from gui.widgets import STRETCH, ask, button, column, dot, frame, menu_button, named, row, text
 from gui.work import Job, with_progress
-from labelling.cameras import Camera, declare_triggered, rename_camera
+from labelling.cameras import declare_triggered, rename_camera
 from labelling.clocks import show_duration, show_time
 from labelling.errors import Progress
-from labelling.footage.catalogue import remove_recordings, stated_starts
+from labelling.footage.catalogue import remove_recordings
 from labelling.footage.intake import probe_files
-from labelling.footage.lengths import Misfit, study_misfits
 from labelling.footage.reel import Recording
-from labelling.footage.relinking import offline, relink
-from labelling.footage.triggered import cameras_to_ask_about, question_about
+from labelling.footage.relinking import relink
+from labelling.footage.triggered import question_about
 from labelling.names import counted
-from labelling.reviews.ledger import CameraTime, camera_times, days_with_footage
+from labelling.reviews.ledger import CameraTime
 from labelling.reviews.tasks import free_review_at
 from labelling.scan.runner import Outcome, scan_study
-from labelling.spans import Spans
 from labelling.study import Study
-from metrics.alerts.outages import load_outages
-
-File = tuple[CameraTime, Recording]
-
-
-@dataclass(frozen=True)
-class Footage:
-    cameras: list[CameraTime]
-    days: list[tuple[int, int]]
-    down: dict[str, Spans]
-    files: list[File]
-    offline: set[int]
-    stated_starts: dict[int, int]
-    misfits: list[Misfit]
-    undeclared: list[Camera]
-    """Those that look triggered."""
-
-    def remarks(self, file: File) -> str:
-        each, recording = file
-        shift = recording.start - self.stated_starts.get(recording.id, recording.start)
-        played = (piece.recording for piece in each.reel.cut(recording.start, recording.end))
-        remarks = {
-            "offline": recording.id in self.offline,
-            "another file plays": recording not in played,
-            f"clock {'+' * (shift > 0)}{show_duration(shift)}": shift,
-            f"stretched {recording.stretch:.3g}×": recording.stretch != 1,
-            "shows boxes": recording.overlay,
-            "triggered": each.camera.triggered,
-        }
-        return ", ".join(words for words, true in remarks.items() if true)
 
 
 class FootagePage(Page[Footage]):
@@ -112,25 +80,12 @@ class FootagePage(Page[Footage]):
         self._lower = QSplitter(childrenCollapsible=False, handleWidth=12)
         self._lower.addWidget(frame(column(self.files, actions)))
         self._lower.addWidget(self.player)
-        self._lower.setSizes([1000, 1000])
+        self._lower.setSizes([1200, 800])
         self._body = column(self._notices, self._calendar, self._lower, spacing=12, grow=self._lower)
         self.set_body(self._body)
 
     def load(self, study: Study) -> Footage:
-        cameras = camera_times(study)
-        outages = load_outages(study).groupby("camera")
-        down = {str(name): Spans.from_arrays(each["start"], each["end"]) for name, each in outages}
-        files = [(each, recording) for each in cameras for recording in each.recordings]
-        return Footage(
-            cameras,
-            days_with_footage(cameras, study.zone),
-            down,
-            files,
-            offline(recording for _, recording in files),
-            stated_starts(study),
-            study_misfits(study),
-            cameras_to_ask_about(study, ((each.camera, each.reel) for each in cameras)),
-        )
+        return load_footage(study)
 
     def show_data(self, data: Footage) -> None:
         self._scan_button.setVisible(bool(data.files or self._scan_job))
@@ -216,7 +171,7 @@ class FootagePage(Page[Footage]):
             ),
             Column("Length", lambda file: show_duration(file[1].length), numeric=True),
             Column("Reviewed", reviewed, numeric=True),
-            *[Column("Remarks", self._data.remarks)][: any(map(self._data.remarks, files[:2000]))],
+            Column("Remarks", self._data.remarks),
             Column("File", lambda file: file[1].path.name),
         )
         self.files.selectRow(0) if files else self.player.clear("Nothing was recorded on this day.")

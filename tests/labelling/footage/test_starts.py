@@ -134,6 +134,12 @@ def test_a_utc_tag_shows_the_zone_of_a_name_and_alone_is_only_offered(shared, ru
     assert run("footage", "list", "t.truthreel", "--json")[0]["start"] == "2015-12-01T15:47:24+00:00"
 
 
+def test_a_tag_that_fits_by_chance_among_tags_of_an_export_is_no_evidence(film, run):
+    film(*(f"gate_20260614_12{minute}00.mp4" for minute in (13, 14, 15)), created="2026-06-14T18:00:00Z")
+    add(run)
+    assert starts(run) == [f"12:{minute}:00+02:00" for minute in (13, 14, 15)]
+
+
 def test_a_file_shorter_than_its_name_is_stretched_only_when_asked(shared, run):
     run("new", "s.truthreel", "--tz", "UTC")
     assert "its name spans 5 min" in run("footage", "add", "s.truthreel", shared / "footage/meva")
