@@ -64,3 +64,11 @@ def _fill(study: Study, files: DemoFiles) -> None:
         ).system
         map_names(study, system, {"camera": each.cameras, "type": each.types})
         set_live_threshold(study, system, each.threshold)
+
+
+def demo_report(study: Study, folder: Path) -> Path:
+    """The page to open. Making it is no look at the alerts, so the demo's open tasks stay blind."""
+    from metrics.ground import Ground
+    from metrics.report.folder import write_report
+
+    return write_report(study, Ground(study, extras=True).evaluate_all(), folder / "report")
