@@ -40,6 +40,13 @@ class Spans:
         """One span, open at whichever end is None."""
         return cls([(-_FOREVER if start is None else start, _FOREVER if end is None else end)])
 
+    @classmethod
+    def _of(cls, starts: Times, ends: Times) -> Self:
+        """From spans that are sorted and apart already."""
+        spans = cls.__new__(cls)
+        spans.starts, spans.ends = starts, ends
+        return spans
+
     def _merge(self, starts: Times, ends: Times) -> None:
         filled = ends > starts
         # Starts and ends may be sorted apart: a gap opens wherever every span so far has ended.
@@ -49,23 +56,31 @@ class Spans:
         self.starts, self.ends = starts[breaks[:-1]], ends[breaks[1:]]
 
     def __or__(self, other: "Spans") -> "Spans":
+        if not (self and other):
+            return self or other
         return Spans.from_arrays(
             np.concatenate([self.starts, other.starts]), np.concatenate([self.ends, other.ends])
         )
 
     def __and__(self, other: "Spans") -> "Spans":
-        return ~(~self | ~other)
+        if len(other) <= 1:
+            return other and self.crop(other.starts[0], other.ends[0])
+        return other & self if len(self) <= 1 else ~(~self | ~other)
 
     def __sub__(self, other: "Spans") -> "Spans":
-        return ~(~self | other)
+        return ~(~self | other) if self and other else self
 
     def __invert__(self) -> "Spans":
-        return Spans.from_arrays(np.append(-_FOREVER, self.ends), np.append(self.starts, _FOREVER))
+        starts, ends = np.concatenate([[-_FOREVER], self.ends]), np.concatenate([self.starts, [_FOREVER]])
+        filled = ends > starts
+        return Spans._of(starts[filled], ends[filled])
 
     def crop(self, start: int, end: int) -> "Spans":
         """The part from `start` to `end`. Its cost is that of the part, not of the whole."""
-        inside = slice(np.searchsorted(self.ends, start, "right"), np.searchsorted(self.starts, end))
-        return Spans.from_arrays(np.maximum(self.starts[inside], start), np.minimum(self.ends[inside], end))
+        inside = slice(
+            self.ends.searchsorted(start, "right"), self.starts.searchsorted(end) if start < end else 0
+        )
+        return Spans._of(np.maximum(self.starts[inside], int(start)), np.minimum(self.ends[inside], int(end)))
 
     def shift(self, by: int) -> "Spans":
         return Spans.from_arrays(self.starts + by, self.ends + by)

@@ -79,6 +79,8 @@ def headlines(tally: Tally) -> tuple[Headline, Headline, Headline, Headline]:
     def estimated(
         caption: str, estimate: Estimate, show: Callable[[float], str], counts: str, lack: str
     ) -> Headline:
+        if estimate.weighted is not None:
+            counts = f"weighted, from {counts}"
         if estimate.interval:
             counts += f"; 95% interval {interval(estimate, show)}"
         if estimate.value is None:
@@ -91,8 +93,6 @@ def headlines(tally: Tally) -> tuple[Headline, Headline, Headline, Headline]:
     uncertain = f"; {tally.uncertain_events:,} more uncertain" if tally.uncertain_events else ""
     missed = f"{tally.detected:,} detected{uncertain}" if tally.events else no_events + uncertain
     false = f"{tally.false_alarms:,} in {show_duration(tally.up_time)}"
-    if tally.false_alarms_per_camera_day.weighted is not None:
-        false = f"{tally.false_alarms:,} seen, and weighted"
     misses = Headline("Missed events", f"{tally.missed:,} of {tally.events:,}", missed)
     if tally.recall.value is None and tally.recall.method != NOT_MEASURABLE:
         misses = Headline(misses.caption, NOT_MEASURABLE, tally.recall.method)

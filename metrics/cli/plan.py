@@ -67,6 +67,7 @@ def budget(path: Path | None, as_json: bool, **typed: float | None) -> None:
         print_json(worked.to_json())
         return
     click.echo("\n".join([*worked.sentences(), worked.warning()]))
+    click.echo()
     needs = worked.needs
     print_rows(
         [

@@ -17,7 +17,7 @@ from labelling.spans import Spans, Times
 CLIP = MINUTE
 """The tile of an alert clip."""
 
-_DECOY_DAYS, _DECOY_MINUTES, _DECOY_TRIES = 3, 90, 200
+_DECOY_DAYS, _DECOY_MINUTES, _DECOY_TRIES = 3, 90, 40
 
 Shares = NDArray[np.float64]
 

@@ -20,7 +20,7 @@ def test_algebra_agrees_with_sets_of_moments(first, second):
     assert a.length == len(moments(first))
     assert a.covers(range(-6, 42)).tolist() == [time in moments(a) for time in range(-6, 42)]
     assert a.length_before([7, 30]).tolist() == [a.crop(-9, 7).length, a.crop(-9, 30).length]
-    assert a.crop(10, 20) == a & Spans([(10, 20)])
+    assert moments(a.crop(10, 20)) == moments(a) & set(range(10, 20)) and not a.crop(10, 10)
 
 
 def test_touching_spans_merge():

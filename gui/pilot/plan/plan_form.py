@@ -64,6 +64,7 @@ class PlanForm(Form):
 
     def _when(self, was: Values) -> QLayout:
         self.cameras = QLineEdit(", ".join(was["cameras"]), placeholderText="gate, yard, dock")
+        self.cameras.setCursorPosition(0)
         self.test, self._shakedown, self._tunes = PeriodEditor(), PeriodEditor(), QCheckBox("Tune first")
         self.test.show_values(was["test"])
         self._shakedown.show_values(was["shakedown"] or was["test"])

@@ -1,5 +1,6 @@
 """A headline figure, which opens the rows behind it."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QSizePolicy
 
 from gui.widgets import column, text
@@ -14,6 +15,7 @@ class Card(QPushButton):
         self._caption, self.figure = text("", "caption"), text("", "figure")
         self._detail = text("", "muted", wrap=True)
         self._detail.setFixedHeight(2 * self._detail.fontMetrics().lineSpacing())
+        self._detail.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._lines = column(self._caption, self.figure, self._detail, spacing=2, margin=12)
         self.setLayout(self._lines)
 

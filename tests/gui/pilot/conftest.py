@@ -18,6 +18,7 @@ def page(qtbot, window):
 
     def page(title):
         bring_up(qtbot, window)
+        qtbot.waitUntil(window.centralWidget().isVisible, timeout=PATIENCE)
         press(window, f"Ctrl+{list(PAGES).index(title) + 1}")
         qtbot.waitUntil(
             lambda: window.pages[title].isVisible() and not window.pages[title].busy, timeout=PATIENCE

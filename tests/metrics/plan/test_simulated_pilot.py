@@ -29,7 +29,9 @@ def run_pilot(folder, seed):
         freeze_plan(study)
         for source in (Source.SWEEP, Source.CLIPS):
             draw(study, source, site.period.first_day, site.period.last_day)
-            review(study, site, ("first", "second", "third"), 0.8 if uneven else 1)
+            review(
+                study, site, ("first", "second", "third"), skipping=lambda task: uneven and task.id % 5 == 0
+            )
         close_test(study)
         ground = Ground(study)
         return site, {system.name: judge(ground, system) for system in ground.systems()}

@@ -36,9 +36,8 @@ def test_alert_clips_add_nothing_to_a_sweeps_recall(study, site, tmp_path):
     (tmp_path / "alone").mkdir()
     with planned_study(tmp_path / "alone", site, sampling=Sampling(sweep_share=0.1)) as alone:
         carry_out(alone, site, Source.SWEEP)
-        assert evaluated(study, Source.SWEEP).tally("intrusion") == evaluated(alone, Source.SWEEP).tally(
-            "intrusion"
-        )
+        with_clips, without = (evaluated(each, Source.SWEEP).tally("intrusion") for each in (study, alone))
+    assert with_clips.to_json() == without.to_json()
 
 
 def test_alert_clips_alone_give_no_recall_and_no_pass(study, site):
