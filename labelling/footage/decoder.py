@@ -38,6 +38,8 @@ class Needs(NamedTuple):
     hints: Sequence[Wanted] = ()
     """Far from the rest, and decoded by a side thread when it has nothing else to do."""
     unindexed: Sequence[Clip] = ()
+    resting: bool = False
+    """Whether `frames` are only guesses, of which all but the first few can wait for the hints."""
 
 
 class Decoder:
@@ -99,7 +101,7 @@ class Decoder:
         if unsure := {each for each in sources if isinstance(each, Clip) and not each.index.ordered.all()}:
             first, lone = _split(needs.lone, unsure)
             last, hints = _split(needs.hints, unsure)
-            needs = Needs([*first, *needs.frames, *last], lone, hints, needs.unindexed)
+            needs = needs._replace(frames=[*first, *needs.frames, *last], lone=lone, hints=hints)
         with self._changed:
             self._needs = needs
             if needs.unindexed and needs.unindexed[0] is not self._indexing:
@@ -152,14 +154,18 @@ class Decoder:
         return (None, partial(self._index, self._indexing)) if self._indexing else None
 
     def _run_job(self) -> _Job | None:
-        return self._first_lacking(self._needs.frames, "run")
+        lacking = (not source.lacks(number) for source, number in self._cache.lacking(self._hints()))
+        most = _SOON if self._needs.resting and any(lacking) else None
+        return self._first_lacking(self._needs.frames[:most], "run")
+
+    def _hints(self) -> Sequence[Wanted]:
+        return () if self._cache.large else self._needs.hints
 
     def _side_job(self) -> _Job | None:
         if place := self._glimpse_at:
             self._glimpse_at = None
             return None, partial(self._glimpse, *place)
-        hints = () if self._cache.large else self._needs.hints
-        return self._first_lacking(self._needs.lone, "lone") or self._first_lacking(hints, "hint")
+        return self._first_lacking(self._needs.lone, "lone") or self._first_lacking(self._hints(), "hint")
 
     def _first_lacking(self, listed: Sequence[Wanted], role: _Role) -> _Job | None:
         for source, number in self._cache.lacking(listed):
@@ -193,10 +199,12 @@ class Decoder:
             source.fail(refusal)
             found = {}
         with self._changed:
-            frames, lone, hints, _ = self._needs
+            frames, lone, hints = self._needs[:3]
             for number, picture in found.items():
                 self._cache.keep((source, number), picture, lambda: [*lone, *frames, *hints])
             soon = frames[:_SOON]
+            if role == "hint" and (found or source.lacks(target)):
+                self._changed.notify_all()
         # A lone picture that is no longer asked for may still be the best there is in a scrub.
         if source.lacks(target) or any(role == "lone" or (source, number) in soon for number in found):
             self._wake()

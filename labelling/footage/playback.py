@@ -331,6 +331,5 @@ class Playback:
             for reel, time in self._hints:
                 with noting_unindexed(clips):
                     hinted.append(Route(reel, self._decoder.clip).at(as_meant(reel, time)).wanted)
-        self._decoder.want(
-            Needs(self._frames, self._lone, hinted, [each for each in clips if not each.ready])
-        )
+        unindexed = [each for each in clips if not each.ready]
+        self._decoder.want(Needs(self._frames, self._lone, hinted, unindexed, resting=not self.speed))

@@ -9,7 +9,7 @@ from labelling.footage.intake import IntakeOptions, accept, probe_files, propose
 from labelling.study import Study
 from tests.benchmarks.footage import FPS, KINDS, footage
 from tests.benchmarks.harness import Measured, inputs_folder, worst_of
-from tests.benchmarks.players.contest import against_best, ours, peers, peers_python, run_module
+from tests.benchmarks.players.contest import PEERS, against_best, ours, peers, peers_python, run_module
 
 _SECONDS = 120
 _FILES = 1000
@@ -42,7 +42,7 @@ def step_back(quick):
 
 
 def next_label(quick):
-    count, pause = (3, 0.5) if quick else (11, 1)
+    count, pause = (3, 0.7) if quick else (11, 1)
     return _latency(
         _trials("jumps", lambda gop: {"places": _places(gop, count), "pause": pause, "hinted": True})
     )
@@ -83,7 +83,9 @@ def skim(quick):
 
 
 def grid(quick):
-    return _speed(_flat_out("half second", 12, 1.5 if quick else 4), previews=True)
+    """A quick run has only the best peer, as the others take long to open nine of."""
+    names = ["libmpv"] if quick else PEERS
+    return _speed(_flat_out("half second", 12, 1.5 if quick else 4), previews=True, names=names)
 
 
 def catalogue(quick):
