@@ -1,9 +1,11 @@
 """Holding a system against the plan's pass marks."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
+from typing import Any, Protocol
+
+import pandas as pd
 
 from labelling.clocks import DAY
 from labelling.errors import Refusal
@@ -11,13 +13,25 @@ from labelling.names import counted
 from labelling.spans import Spans
 from metrics import wording
 from metrics.evaluation import Evaluation
-from metrics.ground import Ground, NothingReviewed
+from metrics.ground import NothingReviewed
 from metrics.intervals import Estimate
+from metrics.plan.deviations import Deviation
 from metrics.plan.estimators import unmeasurable
 from metrics.plan.scope import SEALED, Scope
 from metrics.plan.sources import Source
 from metrics.plan.state import PlanState, Sealed
 from metrics.systems import System
+
+
+class Grounds(Protocol):
+    """What a verdict needs: a study's `Ground`, or the rows of a report."""
+
+    @property
+    def state(self) -> PlanState | None: ...
+    @property
+    def deviations(self) -> Sequence[Deviation]: ...
+    def evaluate(self, system: System, scope: Scope, *, blind: bool) -> Evaluation: ...
+    def outages(self, system: System) -> pd.DataFrame: ...
 
 
 class Finding(StrEnum):
@@ -134,7 +148,7 @@ class Verdict:
         }
 
 
-def judge(ground: Ground, system: System) -> Verdict:
+def judge(ground: Grounds, system: System) -> Verdict:
     """On the test period, by the frozen rules and threshold, and on blind labels only."""
     state = ground.state
     if state is None or not state.frozen:
@@ -172,7 +186,7 @@ def marks_against(state: PlanState, evaluations: dict[Source, Evaluation]) -> It
                 yield Check(figure, mark.type, limit, estimate, source)
 
 
-def _availability(ground: Ground, state: PlanState, system: System) -> Estimate:
+def _availability(ground: Grounds, state: PlanState, system: System) -> Estimate:
     """Over all the armed time of the test, not a sample of it, so it has no interval to speak of."""
     outages = ground.outages(system)
     armed = up = 0
@@ -187,7 +201,7 @@ def _availability(ground: Ground, state: PlanState, system: System) -> Estimate:
 
 
 def _reservations(
-    ground: Ground, state: PlanState, system: System, evaluations: dict[Source, Evaluation]
+    ground: Grounds, state: PlanState, system: System, evaluations: dict[Source, Evaluation]
 ) -> Iterator[str]:
     if not state.closed:
         yield "The test has not closed, so this is an interim verdict."
