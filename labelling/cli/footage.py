@@ -126,8 +126,9 @@ def list_footage(path: Path, details: bool, as_json: bool) -> None:
     from labelling.footage.relinking import offline
     from labelling.study import Study
 
+    rows: list[dict[str, object]] = []
     with Study(path) as study:
-        recordings, stated, rows = all_recordings(study), stated_starts(study), []
+        recordings, stated = all_recordings(study), stated_starts(study)
         lost = offline(each for of_camera in recordings.values() for each in of_camera)
         for camera in list_cameras(study):
             for each in recordings[camera.id]:

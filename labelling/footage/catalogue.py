@@ -36,8 +36,8 @@ def stated_starts(study: Study) -> dict[int, int]:
 
 def stored_path(study: Study, path: Path) -> str:
     """Footage beside or below the study gets a relative path, so that their folder can be moved whole."""
-    folder = study.path.parent
-    return (path.relative_to(folder) if path.is_relative_to(folder) else path).as_posix()
+    folder = study.path.as_posix().removesuffix(study.path.name)
+    return path.as_posix().removeprefix(folder)
 
 
 def recording_from(study: Study, row: Row) -> Recording:

@@ -115,7 +115,7 @@ class _Revision:
         out = {row["id"] for row in self._study.rows("SELECT id FROM tasks_out")}
         for task in tasks:
             pieces = list(reel.cut(task["start"], task["end"]))
-            if task["id"] in out and any(piece.recording.id in self._rewritten for piece in pieces):
+            if task["id"] in out and any(piece.recording.id in self._rehomed for piece in pieces):
                 raise Refusal("Some of this footage is out in a pack. Merge or recall the pack first.")
             if task["kind"] == Kind.ASSIGNED or not pieces:
                 continue
