@@ -90,9 +90,14 @@ def list_checks(study: Study) -> list[Entry]:
     ]
 
 
-def describe_checks(study: Study) -> list[str]:
-    """For the report: a sentence for each clock that was checked, and one for those that were not."""
-    entries, found = list_checks(study), defaultdict(list)
+def describe_checks(study: Study, only: System | None = None) -> list[str]:
+    """For the report: a sentence for each clock that was checked, and one for those that were not.
+
+    With `only`, no other system is named.
+    """
+    systems = [each for each in list_systems(study) if only is None or each.id == only.id]
+    entries = [entry for entry in list_checks(study) if entry.system in (None, *systems)]
+    found = defaultdict(list)
     for entry in entries:
         at, check = entry.check.at, entry.check
         remarks = "; ".join(filter(None, (entry.remark, check.note)))
@@ -105,7 +110,7 @@ def describe_checks(study: Study) -> list[str]:
     checked_cameras = {entry.camera for entry in entries if not entry.system}
     checked_systems = {entry.system.id for entry in entries if entry.system}
     unchecked = [f"camera {each.name}" for each in clocked if each not in checked_cameras]
-    unchecked += [f"system {each.name}" for each in list_systems(study) if each.id not in checked_systems]
+    unchecked += [f"system {each.name}" for each in systems if each.id not in checked_systems]
     if clocked and unchecked:
         lines.append(f"Not checked, and taken as right: {', '.join(unchecked)}.")
     return lines

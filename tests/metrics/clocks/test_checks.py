@@ -31,6 +31,14 @@ def test_a_check_on_one_camera_goes_before_the_systems_own(study, run):
     assert study.rows("SELECT start FROM alerts") == [{"start": at(65)}]
 
 
+def test_a_vendors_copy_names_no_rival(study, run, tmp_path):
+    run("alerts", "import", study.path, tmp_path / "a.csv", "--system", "Rival")
+    for name in ("A", "Rival"):
+        run("clocks", "check", study.path, "--system", name, "--at", NOON, "--ahead", "2")
+    assert "Rival" in str(describe_checks(study))
+    assert "Rival" not in str(describe_checks(study, find_system(study, "A")))
+
+
 def test_a_check_is_worded_and_can_be_withdrawn(study, run):
     before = run("footage", "list", study.path, "--json")
     assert describe_checks(study)[0].startswith("No clock was checked")
