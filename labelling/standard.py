@@ -1,6 +1,8 @@
 """The labelling standard: what counts as an event, in words that two reviewers would read alike."""
 
-from collections.abc import Iterable
+import json
+from collections.abc import Iterable, Mapping
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -20,6 +22,25 @@ TOP_CREDITED_SPEED = 30
 _STARTERS = resources.FOLDER / "standards"
 
 _Seconds = Annotated[float, Field(ge=0, le=86_400)]
+
+
+class Change(StrEnum):
+    """What an amendment does to the meaning of one type."""
+
+    REWORDS = "rewords"
+    NARROWS = "narrows"
+    WIDENS = "widens"
+
+
+class Unexplained(Refusal):
+    """The words have changed for types that people have already reviewed for."""
+
+    def __init__(self, types: list[str]) -> None:
+        super().__init__(
+            f"Review has begun under the old words for {listed(types)}. "
+            "Say for each whether the change rewords, narrows or widens it."
+        )
+        self.types = types
 
 
 class Attribute(Document):
@@ -76,6 +97,11 @@ class EventType(Document):
             ("Does not count", "\n".join(self.counterexamples)),
         )
         return [(caption, words) for caption, words in parts if words]
+
+    @property
+    def meaning(self) -> object:
+        """All that decides whether something is an event of this type."""
+        return self.definition, self.rules_in_words(), self.shortest
 
     @property
     def keys(self) -> set[str]:
@@ -157,16 +183,53 @@ def current_standard(study: Study) -> Standard:
     return Standard.model_validate_json(latest[0]["body"]) if latest else Standard()
 
 
-def save_standard(study: Study, standard: Standard) -> None:
-    """Make this the standard's next version, unless nothing has changed."""
+def standard_at(study: Study, version: int | None) -> Standard:
+    """None is the latest."""
+    if version is None:
+        return current_standard(study)
+    for row in study.rows("SELECT body FROM standards WHERE id = ?", version):
+        return Standard.model_validate_json(row["body"])
+    raise Refusal(f"The standard has no version {version}. The latest is {standard_version(study)}.")
+
+
+def standard_history(study: Study) -> dict[int, str]:
+    """Each version, and what it was said to change."""
+    return {
+        row["id"]: ", ".join(
+            f"{change} {name}" for name, change in json.loads(row["changes"] or "{}").items()
+        )
+        for row in study.rows("SELECT id, changes FROM standards ORDER BY id")
+    }
+
+
+def save_standard(study: Study, standard: Standard, changes: Mapping[str, Change] | None = None) -> None:
+    """Make this the standard's next version, unless nothing has changed. `changes` is by type."""
+    said = {standard.require(name).name: change for name, change in (changes or {}).items()}
     if standard == current_standard(study):
         return
-    with study.edit("save standard") as edit:
+    with study.edit("save standard", changes=said) as edit:
         labelled = (row["type"] for row in study.rows("SELECT DISTINCT type FROM labels"))
         if dropped := [name for name in labelled if standard.find(name) is None]:
             raise Refusal(f"The study has labels of {listed(dropped)}, so the standard must keep that type.")
-        put_standard(edit, standard)
+        if unexplained := [name for name in _amended_after_review(study, standard) if name not in said]:
+            raise Unexplained(unexplained)
+        put_standard(edit, standard, said)
 
 
-def put_standard(edit: Edit, standard: Standard) -> None:
-    edit.put("standards", {"id": edit.next_id("standards"), "body": standard.model_dump_json()})
+def _amended_after_review(study: Study, standard: Standard) -> list[str]:
+    before = current_standard(study)
+    signed = standard.current_names(row["type"] for row in study.rows("SELECT DISTINCT type FROM reviewed"))
+    # Work in a pack may be signed off already, for all that the study knows.
+    out = bool(study.rows("SELECT id FROM tasks_out LIMIT 1"))
+    amended = []
+    for each in standard.types:
+        was = next(filter(None, map(before.find, (each.name, *each.former_names))), None)
+        same = was and was.meaning == each.meaning and before.guidance == standard.guidance
+        if not same and (each.name in signed.values() or (was and out)):
+            amended.append(each.name)
+    return amended
+
+
+def put_standard(edit: Edit, standard: Standard, changes: Mapping[str, Change] | None = None) -> None:
+    row = {"id": edit.next_id("standards"), "body": standard.model_dump_json()}
+    edit.put("standards", row | {"changes": json.dumps(changes) if changes else None})

@@ -1,7 +1,8 @@
 """The commands that need no alerts. Each imports what it needs when it runs, so that `--help` is quick."""
 
+from labelling.cli.exchange import labels
 from labelling.cli.footage import footage, new
-from labelling.cli.labels import labels, standard, tasks
+from labelling.cli.tasks import standard, tasks
 from labelling.cli.packs import pack
 from labelling.cli.video import clip, scan, still
 

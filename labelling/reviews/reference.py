@@ -1,18 +1,22 @@
 """The reference: one account of what happened for each camera, moment and type, however many people looked.
 
 Where two people signed off the same time, the one who came to that camera first speaks for it.
+A second review speaks for nothing: it changes the reference only through an adjudication.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
 from labelling.cameras import Camera, list_cameras
 from labelling.names import name_key
+from labelling.reviews.adjudications import Adjudication, Choice, load_adjudications
+from labelling.reviews.comparing import Pair, pair_up
 from labelling.reviews.labels import Label, load_labels
+from labelling.reviews.lapses import lapses
 from labelling.reviews.reading import AS_IT_STANDS, Reading
+from labelling.reviews.sightings import Packs, choose, packs_of_reviews, same_events, share_out
 from labelling.spans import Spans
 from labelling.standard import Standard, current_standard
 from labelling.study import Study
@@ -38,21 +42,51 @@ class Reference:
     """camera, type, start, end. Spans of one camera and type never overlap."""
     overruled: int
     """Labels left out because they lie in someone else's time, and that person marked nothing there."""
+    unsettled: int = 0
+    """Disagreements with a second review that nobody has adjudicated. The first review stands in each."""
 
 
-def signed_time(study: Study, standard: Standard, reading: Reading = AS_IT_STANDS) -> SignedTime:
+@dataclass(frozen=True)
+class Comparison:
+    """The first review beside the second, where there were two."""
+
+    pairs: list[Pair]
+    """In order of time."""
+    time: int
+    """How much was signed off by both, for at least one type."""
+    adjudications: dict[str, Adjudication]
+
+    @property
+    def disagreements(self) -> list[Pair]:
+        return [pair for pair in self.pairs if pair.cause]
+
+    @property
+    def unsettled(self) -> list[Pair]:
+        return [pair for pair in self.disagreements if pair.id not in self.adjudications]
+
+
+def signed_time(
+    study: Study, standard: Standard, reading: Reading = AS_IT_STANDS, *, second: bool = False
+) -> SignedTime:
+    """That of first reviews, or else of second ones. Time that an amendment has undone is left out."""
     rows = study.rows(
-        f"""SELECT t.camera, v.person, s.type,
-            s.start + coalesce(r.start, 0) AS since, s.end + coalesce(r.start, 0) AS until
+        f"""SELECT t.camera, v.person, s.type, s.review,
+            s.start + coalesce(r.start, 0) AS since, s.end + coalesce(r.start, 0) AS until,
+            CASE WHEN s.superseded IS NULL THEN v.standard ELSE (
+                SELECT standard FROM reviews_history WHERE id = v.id AND added <= s.added ORDER BY added DESC
+            ) END AS version
         FROM reviewed_history s JOIN reviews v ON v.id = s.review JOIN tasks t ON t.id = v.task
-        LEFT JOIN recordings r ON r.id = s.recording WHERE {reading.stands("reviewed", "s")}
-        ORDER BY t.id, v.person"""
+        LEFT JOIN recordings r ON r.id = s.recording
+        WHERE {reading.stands("reviewed", "s")} AND (t.second_of IS NOT NULL) = ?
+        ORDER BY t.id, v.person""",
+        second,
     )
+    lapsed = lapses(study, reading) if rows else {}
     names = standard.current_names(row["type"] for row in rows) | {ANY_OTHER_TYPE: ANY_OTHER_TYPE}
     people = {person: name_key(person) for person in {row["person"] for row in rows}}
     pairs: dict[tuple[int, str], dict[str, list[tuple[int, int]]]] = defaultdict(lambda: defaultdict(list))
     for row in rows:
-        if row["type"] in names:
+        if row["type"] in names and names[row["type"]] not in lapsed.get((row["review"], row["version"]), ()):
             pairs[row["camera"], names[row["type"]]][people[row["person"]]].append(
                 (row["since"], row["until"])
             )
@@ -67,81 +101,103 @@ def speaker_for(study: Study, camera: Camera, type_name: str, time: int) -> str 
     return next((person for person, spans in by_person.items() if time in spans), None)
 
 
+class _Account:
+    """The first reviews' events, and how the second reviews compare."""
+
+    def __init__(self, study: Study, reading: Reading) -> None:
+        self.standard = standard = current_standard(study)
+        self.signed = signed_time(study, standard, reading)
+        self._shares = {key: share_out(each) for key, each in self.signed.items()}
+        self.labels = {
+            label.id: label
+            for label in load_labels(study, standard, reading=reading)
+            if label.end is not None
+        }
+        repeats = "SELECT v.id FROM reviews v JOIN tasks_history t ON t.id = v.task WHERE t.second_of"
+        repeated, packs = {row["id"] for row in study.rows(repeats)}, packs_of_reviews(study)
+        firsts: dict[tuple[int, str], list[Label]] = defaultdict(list)
+        for label in self.labels.values():
+            # Someone who has marked an event from a repeated task does not mark it again next door.
+            if label.review not in repeated or label.start in self._share_of(label):
+                firsts[label.camera, label.type].append(label)
+        self.events = [
+            choose(sightings, self._shares.get(key, {}))
+            for key, each in firsts.items()
+            for sightings in same_events(each, packs)
+        ]
+        """For each event, the label that stands for it, if any does."""
+        twice = self._time_seen_twice(signed_time(study, standard, reading, second=True) if repeated else {})
+        self.comparison = Comparison(
+            self._pairs(twice, packs) if twice else [],
+            sum(
+                Spans(pair for each in by_type.values() for pair in each).length for by_type in twice.values()
+            ),
+            load_adjudications(study, self.labels, reading),
+        )
+
+    def _share_of(self, label: Label) -> Spans:
+        return self._shares.get((label.camera, label.type), {}).get(name_key(label.person), Spans())
+
+    def _time_seen_twice(self, seconds: SignedTime) -> SignedTime:
+        """Here by camera and second reviewer, and then by type."""
+        twice: SignedTime = defaultdict(dict)
+        for (camera, name), by_person in seconds.items():
+            shares = self._shares.get((camera, name), {})
+            for person, spans in share_out(by_person).items():
+                others = Spans(pair for first, each in shares.items() if first != person for pair in each)
+                twice[camera, person][name] = spans & others
+        return twice
+
+    def _pairs(self, twice: SignedTime, packs: Packs) -> list[Pair]:
+        firsts: dict[int, list[Label]] = defaultdict(list)
+        for event in self.events:
+            if event:
+                firsts[event.camera].append(event)
+        theirs: dict[tuple[int, str, str], list[Label]] = defaultdict(list)
+        for label in self.labels.values():
+            theirs[label.camera, name_key(label.person), label.type].append(label)
+        pairs = []
+        for (camera, person), by_type in twice.items():
+            seconds = [
+                each[0] for name in by_type for each in same_events(theirs[camera, person, name], packs)
+            ]
+            # Labels outside the time take part, since the two may put one start on either side of its edge.
+            for pair in pair_up([each for each in firsts[camera] if each.type in by_type], seconds):
+                label = pair.first or pair.labels[0]
+                if label.start in by_type[label.type]:
+                    pairs.append(pair)
+        return sorted(pairs, key=lambda pair: (pair.span, pair.id))
+
+    def adjudicated_events(self) -> list[Label]:
+        rulings = {
+            label: (stands, each.choice == Choice.UNCERTAIN)
+            for each in self.comparison.adjudications.values()
+            for label, stands in each.stands.items()
+        }
+        kept = [self.labels[label] for label, (stands, _) in rulings.items() if stands]
+        return [
+            *(event for event in self.events if event and event.id not in rulings),
+            *(replace(label, certain=False) if rulings[label.id][1] else label for label in kept),
+        ]
+
+
+def compare_reviews(study: Study, reading: Reading = AS_IT_STANDS) -> Comparison:
+    return _Account(study, reading).comparison
+
+
 def build_reference(study: Study, reading: Reading = AS_IT_STANDS) -> Reference:
-    standard = current_standard(study)
+    account = _Account(study, reading)
     cameras = {camera.id: camera.name for camera in list_cameras(study)}
-    signed = signed_time(study, standard, reading)
-    labels: dict[tuple[int, str], list[Label]] = defaultdict(list)
-    for label in load_labels(study, standard, reading=reading):
-        if label.end is not None:
-            labels[label.camera, label.type].append(label)
-
-    events, overruled = [], 0
-    for key, each in labels.items():
-        spoken_for = _share_out(signed.get(key, {}))
-        for sightings in _same_events(each):
-            if label_that_stands := _choose(sightings, spoken_for):
-                events.append(label_that_stands)
-            else:
-                overruled += 1
-
     reviewed = [
         (cameras[camera], type_name, start, end)
-        for (camera, type_name), by_person in signed.items()
+        for (camera, type_name), by_person in account.signed.items()
         for start, end in Spans(pair for spans in by_person.values() for pair in spans)
     ]
     times = {"start": "int64", "end": "int64"}
     reviewed_frame = pd.DataFrame(reviewed, columns=["camera", "type", "start", "end"]).astype(times)
-    return Reference(standard, _events_frame(events, cameras), reviewed_frame, overruled)
-
-
-def _share_out(by_person: dict[str, Spans]) -> dict[str, Spans]:
-    shares, taken = {}, Spans()
-    for person, spans in by_person.items():
-        shares[person] = spans - taken
-        taken |= spans
-    return shares
-
-
-def _same_events(labels: list[Label]) -> Iterator[list[Label]]:
-    """Group overlapping labels by different people, nearest starts first. `labels` are in order of start."""
-    people = [name_key(label.person) for label in labels]
-    groups = [[position] for position in range(len(labels))]
-    overlaps = []
-    if len(set(people)) > 1:
-        for first, label in enumerate(labels):
-            for second in range(first + 1, len(labels)):
-                if labels[second].start > (label.end or 0):
-                    break
-                overlaps.append((labels[second].start - label.start, first, second))
-    for _, first, second in sorted(overlaps):
-        joined = groups[first] + groups[second]
-        # One person's two labels are two events, even when they overlap.
-        if len({people[position] for position in joined}) == len(joined):
-            for position in joined:
-                groups[position] = joined
-    for position, group in enumerate(groups):
-        if position == min(group):
-            yield [labels[each] for each in sorted(group)]
-
-
-def _choose(sightings: list[Label], spoken_for: dict[str, Spans]) -> Label | None:
-    """The label that stands for one event, if any does."""
-    speakers = [
-        next((person for person, spans in spoken_for.items() if label.start in spans), None)
-        for label in sightings
-    ]
-    people = [name_key(label.person) for label in sightings]
-    for label, person, speaker in zip(sightings, people, speakers, strict=True):
-        if person == speaker:
-            return label
-    # Outside reviewed time it is context, which keeps the event's alerts from being called false.
-    if None in speakers:
-        return sightings[speakers.index(None)]
-    # On the edge between two tasks, each reviewer may put the start in the other's time.
-    return next(
-        (label for label, speaker in zip(sightings, speakers, strict=True) if speaker in people), None
-    )
+    events, overruled = account.adjudicated_events(), sum(event is None for event in account.events)
+    unsettled = len(account.comparison.unsettled)
+    return Reference(account.standard, _events_frame(events, cameras), reviewed_frame, overruled, unsettled)
 
 
 def _events_frame(events: list[Label], cameras: dict[int, str]) -> pd.DataFrame:

@@ -13,12 +13,13 @@ from labelling.names import name_key
 from labelling.reviews.anchors import anchored_rows, spans_on_timeline
 from labelling.reviews.counts import Count, load_counts
 from labelling.reviews.labels import Label
+from labelling.reviews.lapses import Lapse, amendments
 from labelling.reviews.recheck import Recheck
 from labelling.reviews.shelves import Shelves
 from labelling.reviews.tasks import Kind, Task
 from labelling.reviews.watched import Watched
 from labelling.spans import Spans
-from labelling.standard import EventType, current_standard, standard_version
+from labelling.standard import Change, EventType, current_standard, standard_version
 from labelling.study import Edit, Study, new_id
 
 _UNDOABLE = ("labels", "counts", "unviewable")
@@ -31,20 +32,37 @@ class Review:
         self._standard_version = standard_version(study)
         self._shelf = (shelves or Shelves(study)).of(task.camera)
         self.reel = self._shelf.reel
-        reviews = study.rows("SELECT * FROM reviews WHERE task = ?", task.id)
+        reviews = study.rows("SELECT * FROM reviews WHERE task = ? ORDER BY standard DESC", task.id)
         mine = next((row for row in reviews if name_key(row["person"]) == name_key(study.person)), None)
         if mine is None:
             mine = {"id": new_id(), "task": task.id, "person": study.person, "signed_at": None}
             with study.edit("start review") as edit:
                 edit.put("reviews", mine)
         self.id: str = mine["id"]
-        self.signed = mine["signed_at"] is not None
+        amended = amendments(study)
+        sent_back = bool(task.redo and amended.since(mine.get("standard")))
+        self.signed = mine["signed_at"] is not None and not sent_back
         bookmark = next(iter(study.rows("SELECT * FROM bookmarks WHERE review = ?", self.id)), None)
         self.position: int = bookmark["time"] if bookmark else task.with_leads[0]
         self.active: int = bookmark["active"] if bookmark else 0
         self.recheck = Recheck(study, self.id, self.reel)
         self.watched = Watched(study, self.id, self.reel, self.standard, self.recheck)
         self._load()
+        if bookmark and (lapse := amended.since(bookmark["standard"])):
+            self._forget(lapse)
+
+    def _forget(self, lapse: Lapse) -> None:
+        """What was watched under the old words is to be watched again: all of it, or just the labels."""
+        for name, change in lapse.items():
+            labelled = Spans(
+                (e.start, (e.end or e.start) + 1) for e in self.labels.values() if e.type == name
+            )
+            self.watched.forget(name, ~Spans() if change == Change.WIDENS else labelled)
+        left = self.unwatched()
+        self.position = int(left.starts[0]) if left else self.position
+        with self.study.transaction():
+            self.watched.save(compact=True)
+            self.save_progress()
 
     def _load(self) -> None:
         # A person sees their own labels from neighbouring tasks, and so does not mark one event twice.
@@ -183,8 +201,8 @@ class Review:
         """Store what has been watched, and where the reviewer is."""
         with self.study.transaction():
             self.watched.save()
-            bookmark = [self.id, self.position, self.active, clocks.now()]
-            self.study.db.execute("INSERT OR REPLACE INTO bookmarks VALUES (?, ?, ?, ?)", bookmark)
+            bookmark = [self.id, self.position, self.active, clocks.now(), self._standard_version]
+            self.study.db.execute("INSERT OR REPLACE INTO bookmarks VALUES (?, ?, ?, ?, ?)", bookmark)
 
     def _countable(self) -> Spans:
         seen = self._recorded(self.watched.for_any_type()) - self.unviewable()
@@ -224,6 +242,7 @@ class Review:
             raise Refusal(obstacle)
         with self._edit("sign off") as edit:
             self.watched.save(compact=True)
+            self._withdraw_time(edit)
             edit.put(
                 "reviewed", *({"id": new_id(), **row} for row in self.watched.rows_within(self._countable()))
             )
@@ -238,10 +257,13 @@ class Review:
         self.signed = True
         self._load_unviewable()
 
+    def _withdraw_time(self, edit: Edit) -> None:
+        rows = self.study.rows("SELECT id FROM reviewed WHERE review = ?", self.id)
+        edit.remove("reviewed", (row["id"] for row in rows))
+
     def reopen(self) -> None:
         """Withdraw the sign-off. Labels and watched time stay, and count once it is given again."""
         with self.study.edit("reopen", review=self.id) as edit:
-            rows = self.study.rows("SELECT id FROM reviewed WHERE review = ?", self.id)
-            edit.remove("reviewed", (row["id"] for row in rows))
+            self._withdraw_time(edit)
             edit.change("reviews", self.id, signed_at=None)
         self.signed = False

@@ -3,19 +3,24 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from weakref import WeakKeyDictionary
+
+import numpy as np
 
 from labelling.cameras import Camera, check_clock, list_cameras
-from labelling.clocks import MINUTE, SECOND, from_seconds, has_clock, local_days
+from labelling.clocks import MINUTE, SECOND, has_clock, local_days
 from labelling.errors import Refusal
 from labelling.footage.catalogue import all_recordings, load_reel
 from labelling.footage.reel import Reel
 from labelling.names import name_key
+from labelling.reviews.lapses import lapses, what_to_redo
 from labelling.spans import Spans
-from labelling.standard import current_standard
 from labelling.study import Edit, Row, Study
 
-_SHORTEST_LEAD = 5 * SECOND
+_USUAL_LEADS = 10 * SECOND, 5 * SECOND
 _GAP_THAT_ENDS_A_STRETCH = 10 * MINUTE
+
+_recorded_time: WeakKeyDictionary[Study, tuple[list[Row], dict[int, Spans]]] = WeakKeyDictionary()
 
 
 class Kind(StrEnum):
@@ -37,6 +42,10 @@ class Task:
     lead_in: int = 0
     lead_out: int = 0
     signed_by: tuple[str, ...] = ()
+    second_of: int | None = None
+    """The task that this one repeats. Its reviewer is never told."""
+    redo: str = ""
+    """What an amendment of the standard has sent it back for, in words."""
 
     @property
     def with_leads(self) -> tuple[int, int]:
@@ -54,10 +63,16 @@ class Task:
 def list_tasks(study: Study) -> list[Task]:
     cameras = {camera.id: camera for camera in list_cameras(study)}
     signed: dict[int, tuple[str, ...]] = {}
+    lapsed, redo = lapses(study), {}
     for review in study.rows(
-        "SELECT task, person FROM reviews WHERE signed_at IS NOT NULL ORDER BY signed_at"
+        """SELECT v.*, t.kind FROM reviews v JOIN tasks t ON t.id = v.task
+        WHERE signed_at IS NOT NULL ORDER BY signed_at"""
     ):
-        signed[review["task"]] = (*signed.get(review["task"], ()), review["person"])
+        if lapse := lapsed.get((review["id"], review["standard"])):
+            redo[review["task"]] = what_to_redo(lapse)
+        # Work done elsewhere cannot return to the queue. It is imported again.
+        if not lapse or review["kind"] == Kind.IMPORTED:
+            signed[review["task"]] = (*signed.get(review["task"], ()), review["person"])
     return [
         Task(
             row["id"],
@@ -68,6 +83,8 @@ def list_tasks(study: Study) -> list[Task]:
             row["lead_in"],
             row["lead_out"],
             signed.get(row["id"], ()),
+            row["second_of"],
+            "" if row["id"] in signed and row["kind"] != Kind.IMPORTED else redo.get(row["id"], ""),
         )
         for row in study.rows("SELECT * FROM tasks ORDER BY id")
     ]
@@ -85,13 +102,64 @@ def queue(study: Study, keeping: Task | None = None, recorded: dict[int, Spans] 
     `recorded_time`, if the caller has kept it.
     """
     tasks = {task.id: task for task in list_tasks(study) if task.kind != Kind.IMPORTED}
-    mine = {key: task for key, task in tasks.items() if not task.signed_by or task.is_signed_by(study.person)}
-    recorded = recorded or recorded_time(study)
-    # A sample is drawn before its footage is exported.
-    mine = {key: t for key, t in mine.items() if recorded.get(t.camera.id, Spans()).crop(t.start, t.end)}
+    closed = tasks_out(study) | without_footage(study, tasks.values())
+    closed |= _other_halves(study, tasks, closed)
+    mine = {
+        key: task
+        for key, task in tasks.items()
+        if key not in closed and (not task.signed_by or task.is_signed_by(study.person))
+    }
     if keeping:
         mine.setdefault(keeping.id, tasks.get(keeping.id, keeping))
     return [mine[key] for key in sorted(mine)]
+
+
+def tasks_out(study: Study) -> set[int]:
+    """Those that are in a pack."""
+    return {row["id"] for row in study.rows("SELECT id FROM tasks_out")}
+
+
+def without_footage(study: Study, tasks: Iterable[Task]) -> set[int]:
+    """A sample is drawn before its footage is exported."""
+    version = study.rows(
+        """SELECT (SELECT max(added) FROM recordings_history) AS added,
+        (SELECT max(superseded) FROM recordings_history WHERE superseded IS NOT NULL) AS superseded"""
+    )
+    if study not in _recorded_time or _recorded_time[study][0] != version:
+        rows = study.db.execute("SELECT camera, start, start + length FROM recordings ORDER BY camera")
+        cameras, starts, ends = np.array(rows.fetchall(), np.int64).reshape(-1, 3).T
+        ids, firsts = np.unique(cameras, return_index=True)
+        parts = map(Spans.from_arrays, np.split(starts, firsts[1:]), np.split(ends, firsts[1:]))
+        _recorded_time[study] = version, dict(zip(ids.tolist(), parts, strict=False))
+    recorded = _recorded_time[study][1]
+
+    def has_footage(task: Task) -> bool:
+        spans = recorded.get(task.camera.id)
+        return bool(
+            spans and spans.ends.searchsorted(task.start, "right") < spans.starts.searchsorted(task.end)
+        )
+
+    return {task.id for task in tasks if not has_footage(task)}
+
+
+def _other_halves(study: Study, tasks: dict[int, Task], closed: set[int]) -> set[int]:
+    """Of a task and its repeat a person gets one at most: the one they have begun, or else a free one."""
+    repeats = {task.id: tasks[task.second_of] for task in tasks.values() if task.second_of in tasks}
+    if not repeats:
+        return set()
+    begun = study.rows(
+        """SELECT task, person FROM reviews v WHERE signed_at IS NOT NULL
+        OR id IN (SELECT review FROM labels) OR EXISTS (SELECT 1 FROM watched WHERE review = v.id)"""
+    )
+    begun += [
+        {"task": row["id"], "person": row.get("reviewer")} for row in study.rows("SELECT * FROM tasks_out")
+    ]
+    mine = {row["task"] for row in begun if name_key(row["person"] or "") == name_key(study.person)}
+    taken = closed | {row["task"] for row in begun}
+    return {
+        first.id if first.id not in mine and (second in mine or first.id in taken) else second
+        for second, first in repeats.items()
+    }
 
 
 def last_signed(study: Study, tasks: Sequence[Task]) -> Task | None:
@@ -132,26 +200,32 @@ def put_tasks(
     return tasks
 
 
-def assign_task(study: Study, camera: Camera, start: int, end: int) -> Task:
-    """Ask for one stretch to be watched in full."""
+def assign_task(
+    study: Study, camera: Camera, start: int, end: int, leads: tuple[int, int] = _USUAL_LEADS
+) -> Task:
+    """Ask for one stretch to be watched in full, with the lead-in and lead-out that the rules need."""
     check_clock(camera, has_clock(start))
     if end <= start:
         raise Refusal("A task must end after it starts.")
     if not load_reel(study, camera).recorded.crop(start, end):
         raise Refusal(f"Camera '{camera.name}' has no footage in that time.")
-    # An alert just inside the task may belong to an event just outside it, so the reviewer must see that too.
-    tolerances = [each.tolerance for each in current_standard(study).types]
-    lead_in = max([_SHORTEST_LEAD, *(from_seconds(each.after) for each in tolerances)])
-    lead_out = max([_SHORTEST_LEAD, *(from_seconds(each.before) for each in tolerances)])
     with study.edit("assign task") as edit:
-        return put_tasks(edit, Kind.ASSIGNED, [(camera, start, end)], lead_in, lead_out)[0]
+        return put_tasks(edit, Kind.ASSIGNED, [(camera, start, end)], *leads)[0]
 
 
 def withdraw_task(study: Study, task: Task) -> None:
     with study.edit("withdraw task") as edit:
         if study.rows("SELECT id FROM reviews WHERE task = ? AND signed_at IS NOT NULL", task.id):
             raise Refusal("A task that has been signed off stays in the study.")
-        edit.remove("tasks", [task.id])
+        out = tasks_out(study)
+        if task.id in out:
+            raise Refusal("This task is out in a pack. Recall the pack first.")
+        repeats = study.rows(
+            """SELECT id FROM tasks WHERE second_of = ?
+            AND id NOT IN (SELECT task FROM reviews WHERE signed_at IS NOT NULL)""",
+            task.id,
+        )
+        edit.remove("tasks", {task.id, *(row["id"] for row in repeats)} - out)
 
 
 def queue_free_reviews(study: Study, only: tuple[Camera, int, int] | None = None) -> list[Task]:

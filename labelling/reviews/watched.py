@@ -84,6 +84,13 @@ class Watched:
     def note_damage(self, start: int, end: int) -> None:
         self._enter(*_DAMAGED, start, end)
 
+    def forget(self, type_name: str, spans: Spans) -> None:
+        """Follow it with a compacting `save`."""
+        for key in self._saved:
+            if key[0] == type_name:
+                self._saved[key] -= spans
+        self._sums.clear()
+
     def _enter(self, type_name: str, way: Way, start: int, end: int) -> None:
         self._unsaved[type_name, way].append((start, end))
         self._sums.pop((type_name, way.fast), None)

@@ -20,6 +20,9 @@ _RECORDS = (
     "rechecks",
     "labels",
     "counts",
+    "examples",
+    "zones",
+    "adjudications",
 )
 _WORK_IN_PROGRESS = ("watched", "bookmarks", "undo_steps")
 REVIEWER_TABLES = frozenset({*_RECORDS, *(f"{name}_history" for name in _RECORDS), *_WORK_IN_PROGRESS})
@@ -35,11 +38,22 @@ def first_tables(db: Database) -> None:
     history_table(db, "study", {"id": str, "name": str, "zone": str, "synthetic": bool})
     footage_tables.create_tables(db)
     pack_tables.create_tables(db)
-    history_table(db, "standards", {"id": int, "body": str})
+    history_table(db, "standards", {"id": int, "body": str, "changes": str})
+    history_table(db, "examples", {"id": int, "type": str, "counts": bool, "caption": str, "picture": bytes})
+    history_table(db, "zones", {"id": int, "camera": int, "name": str, "corners": str, "picture": bytes})
     history_table(
         db,
         "tasks",
-        {"id": int, "camera": int, "start": int, "end": int, "lead_in": int, "lead_out": int, "kind": str},
+        {
+            "id": int,
+            "camera": int,
+            "start": int,
+            "end": int,
+            "lead_in": int,
+            "lead_out": int,
+            "kind": str,
+            "second_of": int,
+        },
     )
     history_table(
         db,
@@ -88,7 +102,13 @@ def first_tables(db: Database) -> None:
             "value": int,
         },
     )
+    decision = {"choice": str, "labels": str, "person": str, "standard": int}
+    history_table(db, "adjudications", {"id": str, "camera": int, "start": int, "end": int, **decision})
     # These change every few seconds, so they stay out of the log. Signing off copies what counts.
     db.create_table("watched", {**on_footage, **how_watched}).create_index(["review"])
-    db.create_table("bookmarks", {"review": str, "time": int, "active": int, "saved_at": int}, pk="review")
+    db.create_table(
+        "bookmarks",
+        {"review": str, "time": int, "active": int, "saved_at": int, "standard": int},
+        pk="review",
+    )
     db.create_table("undo_steps", {"id": int, "review": str, "entry": int, "undone": bool}, pk="id")

@@ -2,13 +2,16 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QTabWidget
 
 from gui import settings
+from gui.pilot.exchange.export_forms import ExportForm, SplitForm
+from gui.pilot.exchange.import_form import LabelsForm
+from gui.pilot.packs.panel import PacksPanel
 from gui.pilot.page import Page, Pilot
-from gui.pilot.tasks.forms import LabelsForm, TaskForm
+from gui.pilot.tasks.forms import TaskForm
 from gui.rows import Column, Rows
-from gui.widgets import STRETCH, button, column, named, row, text
+from gui.widgets import STRETCH, button, column, frame, menu_button, named, row, text
 from labelling.cameras import list_cameras
 from labelling.clocks import show_duration, show_time
 from labelling.errors import Progress, Refusal
@@ -20,18 +23,34 @@ from labelling.reviews.tasks import (
     list_tasks,
     queue,
     queue_free_reviews,
+    tasks_out,
     withdraw_task,
+    without_footage,
 )
 from labelling.study import Study
 
+_ADVICE = (
+    "A reviewer watches the footage and marks each event, without seeing any alert. Only time "
+    "that is watched and signed off is scored. Labels made elsewhere can be imported instead."
+)
 _KINDS = {Kind.ASSIGNED: "Watch in full", Kind.FREE: "Free review", Kind.IMPORTED: "Labels imported"}
 
+_Data = tuple[list[Task], dict[int, str], bool]
+"""The tasks, why some cannot be opened, and whether the study has a camera."""
 
-class TasksPage(Page[tuple[list[Task], bool]]):
+
+def _state(task: Task, held_up: dict[int, str]) -> str:
+    signed = f"Signed off by {', '.join(task.signed_by)}" if task.signed_by else ""
+    amended = task.redo and f"Standard amended: {task.redo}"
+    return " · ".join(filter(None, (signed or held_up.get(task.id), amended))) or "To do"
+
+
+class TasksPage(Page[_Data]):
     title, icon = "Review", "mdi6.eye-outline"
 
     def __init__(self, pilot: Pilot) -> None:
         super().__init__(pilot)
+        self._held_up: dict[int, str] = {}
         self.reviewer = named(QLineEdit(pilot.study.person), "Reviewing as")
         self.reviewer.setFixedWidth(160)
         self.reviewer.editingFinished.connect(self._set_reviewer)
@@ -48,27 +67,35 @@ class TasksPage(Page[tuple[list[Task], bool]]):
             self._withdraw_button,
             STRETCH,
             button("Import labels…", self.take),
+            menu_button(
+                "Export",
+                {
+                    "Labels…": lambda: ExportForm(pilot).open(),
+                    "Sets for training…": lambda: SplitForm(pilot).open(),
+                },
+            ),
         )
-        self.set_body(column(self.tasks, actions))
+        self._advice = text(_ADVICE, "muted", wrap=True)
+        tasks = column(self._advice, self.tasks, actions)
+        tasks.setContentsMargins(0, 10, 0, 0)
+        self.tabs, self.packs = QTabWidget(), PacksPanel(pilot)
+        self.tabs.addTab(frame(tasks), "Tasks")
+        self.tabs.addTab(self.packs, "Packs")
+        self.set_body(column(self.tabs))
 
-    def load(self, study: Study) -> tuple[list[Task], bool]:
-        return sorted(list_tasks(study), key=lambda task: bool(task.signed_by)), bool(list_cameras(study))
+    def load(self, study: Study) -> _Data:
+        tasks = sorted(list_tasks(study), key=lambda task: bool(task.signed_by))
+        held_up = dict.fromkeys(without_footage(study, tasks), "Waiting for footage")
+        return tasks, held_up | dict.fromkeys(tasks_out(study), "Out in a pack"), bool(list_cameras(study))
 
-    def show_data(self, data: tuple[list[Task], bool]) -> None:
-        tasks, has_cameras = data
+    def show_data(self, data: _Data) -> None:
+        tasks, self._held_up, has_cameras = data
         self.start_button.setEnabled(has_cameras)
-        if not tasks:
-            first = (
-                button("Start reviewing", self._start, "primary")
-                if has_cameras
-                else button("Add footage", lambda: self.pilot.page_wanted.emit("Footage"), "primary")
-            )
-            advice = (
-                "A reviewer watches the footage and marks each event, without seeing any alert. Only time "
-                "that is watched and signed off is scored. Labels made elsewhere can be imported instead."
-            )
+        self._advice.setVisible(not tasks)
+        if not has_cameras:
+            first = button("Add footage", lambda: self.pilot.page_wanted.emit("Footage"), "primary")
             self.show_empty(
-                "Nothing has been reviewed yet", advice, first, button("Import labels…", self.take)
+                "Nothing has been reviewed yet", _ADVICE, first, button("Import labels…", self.take)
             )
             return
         waiting = [task for task in tasks if not task.signed_by]
@@ -81,10 +108,7 @@ class TasksPage(Page[tuple[list[Task], bool]]):
             Column("From", lambda task: show_time(task.start, zone)),
             Column("Length", lambda task: show_duration(task.end - task.start), numeric=True),
             Column("Kind", lambda task: _KINDS[task.kind]),
-            Column(
-                "State",
-                lambda task: f"Signed off by {', '.join(task.signed_by)}" if task.signed_by else "To do",
-            ),
+            Column("State", lambda task: _state(task, self._held_up)),
         )
 
     def _set_reviewer(self) -> None:
@@ -101,7 +125,7 @@ class TasksPage(Page[tuple[list[Task], bool]]):
                 and not queue(study)
             ):
                 raise Refusal(
-                    "All footage is reviewed. To look at some again, double-click it under Footage."
+                    "No task is left for you here. To look at footage again, double-click it under Footage."
                 )
 
         self._set_reviewer()
@@ -109,6 +133,8 @@ class TasksPage(Page[tuple[list[Task], bool]]):
 
     def _open(self, task: Task) -> None:
         def mine_there(study: Study, _: Progress) -> int:
+            if task.id in self._held_up and not task.signed_by:
+                raise Refusal(f"This task is {self._held_up[task.id].lower()}.")
             return (
                 task.id
                 if task in queue(study)
@@ -127,6 +153,10 @@ class TasksPage(Page[tuple[list[Task], bool]]):
     def _withdraw(self) -> None:
         if task := self.tasks.current:
             self.pilot.work("Withdrawing…", lambda study, _: withdraw_task(study, task))
+
+    def take_packs(self, paths: list[Path]) -> None:
+        self.tabs.setCurrentWidget(self.packs)
+        self.packs.take(paths)
 
     def take(self, path: Path | None = None) -> None:
         LabelsForm(self.pilot, path).open()

@@ -5,8 +5,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QMessageBox
 
 from gui.pilot.alerts.forms import AlertsForm
+from gui.pilot.exchange.import_form import LabelsForm
 from gui.pilot.footage.intake_form import IntakeForm
-from gui.pilot.tasks.forms import LabelsForm
 from gui.pilot.welcome import NewStudyForm
 from tests.footage_maker import make_footage, number_on_screen
 from tests.gui.driving import PATIENCE, bring_up, click, drop, press, settle, type_into, visible

@@ -1,25 +1,17 @@
 """Commands for the standard, tasks and labels."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, Literal
+from typing import BinaryIO
 
 import click
 
 from labelling.cli.terminal import (
-    for_other_tables,
-    in_study_zone,
     json_option,
     print_rows,
-    read,
-    rejects_option,
     study_argument,
-    table_options,
 )
 from labelling.errors import Refusal
 from labelling.names import counted, listed
-
-if TYPE_CHECKING:
-    from labelling.tables import ReadOptions
 
 
 @click.group()
@@ -141,74 +133,3 @@ def withdraw(path: Path, number: int) -> None:
         if task is None:
             raise Refusal(f"The study has no task {number}. 'tasks list' gives their ids.")
         withdraw_task(study, task)
-
-
-@click.group()
-def labels() -> None:
-    """Import or list labels."""
-
-
-@labels.command("import")
-@study_argument
-@click.argument("file", type=Path)
-@click.option(
-    "--reviewed", required=True, type=Path, metavar="FILE", help="The time that was reviewed for them."
-)
-@click.option("--reviewer", required=True, metavar="NAME", help="Who made them.")
-@click.option(
-    "--earlier",
-    type=click.Choice(["keep", "replace"]),
-    help="What to do with their earlier labels in that time.",
-)
-@rejects_option
-@table_options
-def import_file(
-    path: Path,
-    file: Path,
-    reviewed: Path,
-    reviewer: str,
-    earlier: Literal["keep", "replace"] | None,
-    skip_bad_rows: bool,
-    reading: "ReadOptions",
-) -> None:
-    """Import labels that were made elsewhere."""
-    from labelling.reviews.imports import import_labels
-    from labelling.study import Study
-    from labelling.tables import EVENTS, REVIEWED
-
-    with Study(path) as study:
-        reading = in_study_zone(reading, study)
-        events = read(file, EVENTS, reading, skip_bad_rows)
-        time = read(reviewed, REVIEWED, for_other_tables(reading), skip_bad_rows)
-        click.echo(import_labels(study, events, time, reviewer, earlier).summary())
-
-
-@labels.command("list")
-@study_argument
-@json_option
-def list_labels(path: Path, as_json: bool) -> None:
-    """List everyone's labels."""
-    from labelling.cameras import list_cameras
-    from labelling.clocks import json_time
-    from labelling.reviews.labels import load_labels
-    from labelling.standard import current_standard
-    from labelling.study import Study
-
-    with Study(path) as study:
-        cameras = {camera.id: camera.name for camera in list_cameras(study)}
-        rows = [
-            {
-                "id": label.id if as_json else label.id[:8],
-                "camera": cameras[label.camera],
-                "type": label.type,
-                "start": json_time(label.start, study.zone),
-                "end": None if label.end is None else json_time(label.end, study.zone),
-                "certain": label.certain,
-                "reviewer": label.person,
-                "zone": label.zone,
-                "attributes": label.attributes if as_json else ", ".join(label.attributes.values()),
-                "note": label.note,
-            }
-            for label in load_labels(study, current_standard(study))
-        ]
-    print_rows(rows, as_json)
