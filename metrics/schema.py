@@ -40,6 +40,7 @@ def first_tables(db: Database) -> None:
             "rejected": int,
             "first_alert": int,
             "rows_digest": str,
+            "words_digest": str,
             "extra_columns": str,
             "source": bytes,
         },

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,9 +10,11 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from sqlite_utils import Database
 
 from labelling.folders import cache_folder
 from labelling.study import Study
+from labelling.study.edits import digest_of
 from labelling.tables import Table
 from labelling.tables.column import matches
 
@@ -51,7 +54,14 @@ def put_rows(study: Study, import_id: int, table: Table) -> dict[str, object]:
     _insert(study, columns)
     digest = hashlib.sha256(stored.data).hexdigest()
     _cache(stored, digest)
-    return {"first_alert": free["alert"], "rows_digest": digest}
+    words = words_digest(study.db, import_id, columns.get("extra", ()))
+    return {"first_alert": free["alert"], "rows_digest": digest, "words_digest": words}
+
+
+def words_digest(db: Database, import_id: int, extras: Iterable[str]) -> str:
+    """A hash of what the rows' own digest leaves out: their cameras, types and other columns."""
+    names = db.execute("SELECT * FROM alert_names WHERE import = ? ORDER BY id", [import_id]).fetchall()
+    return digest_of([names, "\n".join(extras).encode()])
 
 
 def _insert(study: Study, columns: dict[str, np.ndarray]) -> None:
@@ -81,14 +91,19 @@ def read_rows(study: Study, first: int, count: int, digest: str) -> np.ndarray:
     with suppress(OSError):
         if count >= _CACHED_FROM and hashlib.sha256(data := _copy(digest).read_bytes()).hexdigest() == digest:
             return np.frombuffer(data, STORED)
+    stored = query_rows(study.db, first, count)
+    _cache(stored, digest)
+    return stored
+
+
+def query_rows(db: Database, first: int, count: int) -> np.ndarray:
     # Infinity stands in for no score, as numpy cannot take NULL.
-    cursor = study.db.execute(
+    cursor = db.execute(
         "SELECT names, row, start, end, coalesce(score, 9e999) FROM alerts WHERE id >= ? ORDER BY id LIMIT ?",
         [first, count],
     )
     stored = np.fromiter(cursor, STORED, count)
     stored["score"][np.isinf(stored["score"])] = np.nan
-    _cache(stored, digest)
     return stored
 
 
