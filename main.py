@@ -84,17 +84,16 @@ def demo(folder: Path | None, no_window: bool) -> None:
     from gui.launch import obstacle_to_window, show_pilot
     from labelling.cli.terminal import progress_bar
     from metrics.cli.printing import print_evaluations
-    from metrics.demo import default_folder, ensure_demo
+    from metrics.demo import default_folder, demo_report, ensure_demo
     from metrics.ground import Ground
-    from metrics.report.folder import write_report
     from metrics.schema import open_as_manager
 
     folder = folder or default_folder()
     with progress_bar("Drawing the demo's footage") as progress:
         path = ensure_demo(folder, progress)
     with open_as_manager(path) as study:
-        evaluations = Ground(study, extras=True).evaluate_all()
-        report = write_report(study, evaluations, folder / "report")
+        evaluations = Ground(study).evaluate_all()
+        report = demo_report(study, folder)
     click.echo("The demo is synthetic: its footage, labels and alerts are all generated.")
     print_evaluations(evaluations)
     click.echo(f"\nStudy:  {path}\nReport: {report}")

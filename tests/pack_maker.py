@@ -20,9 +20,8 @@ def assign(study, *spans):
 
 def make_pack(study, folder, reviewer="Ana", margin=SECOND, **choice):
     """Gives the pack's file."""
-    return file_of(
-        build_pack(study, start_pack(study, order_pack(study, reviewer, margin=margin, **choice), folder))
-    )
+    order = order_pack(study, reviewer, margin=margin, **choice)
+    return file_of(build_pack(study, start_pack(study, order, folder)).pack)
 
 
 @contextmanager

@@ -67,7 +67,8 @@ def create_pack(
                 return
             begun = start_pack(study, order, folder)
         with progress_bar("Cutting clips") as progress:
-            made = build_pack(study, begun, progress)
+            made, warnings = build_pack(study, begun, progress)
+    warn(warnings)
     click.echo(f"{made.title} is in {folder}: {counted(len(made.tasks), 'task')}, {show_size(made.size)}.")
     click.echo(f"Send the whole folder. Only {file_of(made).name} needs to come back.")
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from labelling import clocks
 from labelling.errors import Progress, Refusal, as_refusal, ignore_progress
@@ -15,13 +16,14 @@ from labelling.footage.clip import Clip
 from labelling.footage.container import fingerprint
 from labelling.footage.index import Index
 from labelling.footage.reel import Recording
+from labelling.names import counted
 from labelling.packs.choosing import Order, footage_bytes, footage_for, show_size
 from labelling.packs.contents import PackClip, pack_file
 from labelling.packs.cutting import Cut, Cutter
 from labelling.packs.opening import CLIPS
 from labelling.packs.previews import carry_previews
 from labelling.packs.register import Pack, Source, find_pack, list_packs
-from labelling.reviews.tasks import list_tasks
+from labelling.reviews.tasks import list_tasks, tasks_out
 from labelling.spans import Spans
 from labelling.study import SUFFIX, Study, new_id
 
@@ -38,6 +40,12 @@ _READ_ME = """{title}
 You may send it as often as you like, also when only some tasks are done.
 Work in one copy of the folder only, and keep it until you hear that your work has arrived.
 """
+
+
+class Built(NamedTuple):
+    pack: Pack
+    warnings: list[str]
+    """Of files that could not be cut. One bad file does not hold up the rest."""
 
 
 def _name(number: int, reviewer: str) -> str:
@@ -87,8 +95,7 @@ def start_pack(study: Study, order: Order, folder: Path) -> Pack:
     folder.mkdir(parents=True, exist_ok=True)
     tasks, key = [task.id for task in order.tasks], new_id()
     with study.edit("start pack", reviewer=order.reviewer) as edit:
-        taken = {row["id"] for row in study.rows("SELECT id FROM tasks_out")}
-        if not set(tasks) <= {task.id for task in list_tasks(study) if not task.signed_by} - taken:
+        if not set(tasks) <= {task.id for task in list_tasks(study) if not task.signed_by} - tasks_out(study):
             raise Refusal("Some of these tasks have meanwhile been done or taken. Choose the tasks again.")
         number = len(list_packs(study)) + 1
         row = {
@@ -103,11 +110,11 @@ def start_pack(study: Study, order: Order, folder: Path) -> Pack:
             "recalled": False,
         }
         edit.put("packs", row)
-        edit.put("tasks_out", *({"id": task, "pack": key} for task in tasks))
+        edit.put("tasks_out", *({"id": task, "pack": key, "reviewer": order.reviewer} for task in tasks))
     return find_pack(study, number)
 
 
-def build_pack(study: Study, pack: Pack, progress: Progress = ignore_progress) -> Pack:
+def build_pack(study: Study, pack: Pack, progress: Progress = ignore_progress) -> Built:
     """Cut the clips that its folder still lacks, and then write its file."""
     if not is_unfinished(pack) or file_of(pack).exists():
         raise Refusal(f"{pack.title} has been {'recalled' if pack.recalled else 'made'} already.")
@@ -129,12 +136,33 @@ def build_pack(study: Study, pack: Pack, progress: Progress = ignore_progress) -
         # Neither the clips' names nor their dates follow the order of their sources.
         sources = [(camera, *each) for camera, found in footage.items() for each in found.items()]
         sources.sort(key=lambda each: _neutral_name(pack, each[1].fingerprint))
-        clips = [clip for each in sources for clip in _clips(pack, *each, pulse)]
-        clips.sort(key=lambda clip: clip.recording.path)
-        _clear_strays(pack, clips)
+        clips: list[PackClip] = []
+        faults, lacking = [], set()
+        for camera, source, wanted in sources:
+            try:
+                clips += list(_clips(pack, camera, source, wanted, pulse))
+            except Refusal as refusal:
+                if not source.path.is_file():
+                    raise Refusal(
+                        f"{refusal} Connect its drive and carry on, or recall {pack.title}."
+                    ) from refusal
+                faults.append(str(refusal))
+                lacking |= {
+                    task.id
+                    for task in tasks
+                    if task.camera.id == camera and task.start < source.end and source.start < task.end
+                }
+        tasks = [task for task in tasks if task.id not in lacking]
+        if not tasks:
+            raise Refusal(f"{faults[0]} {pack.title} has no other footage, so recall it.")
         cameras = list(dict.fromkeys(task.camera.id for task in tasks))
-        _finish(study, replace(pack, cameras=cameras), clips)
-    return find_pack(study, pack.number)
+        clips = sorted(
+            (clip for clip in clips if clip.camera in cameras), key=lambda clip: clip.recording.path
+        )
+        _clear_strays(pack, clips)
+        _finish(study, replace(pack, tasks=[task.id for task in tasks], cameras=cameras), clips, lacking)
+    left_out = [f"Left out, and back in the queue: {counted(len(lacking), 'task')}."] * bool(lacking)
+    return Built(find_pack(study, pack.number), [*faults, *left_out])
 
 
 def _neutral_name(pack: Pack, *secrets: object) -> str:
@@ -182,7 +210,7 @@ def _clear_strays(pack: Pack, clips: list[PackClip]) -> None:
             shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
-def _finish(study: Study, pack: Pack, clips: list[PackClip]) -> None:
+def _finish(study: Study, pack: Pack, clips: list[PackClip], left_out: set[int]) -> None:
     advice = _READ_ME.format(title=pack.title, file=file_of(pack).name)
     (pack.folder / "Read me.txt").write_text(advice, encoding="utf-8")
     with study.edit("make pack", pack=pack.number) as edit:
@@ -190,10 +218,12 @@ def _finish(study: Study, pack: Pack, clips: list[PackClip]) -> None:
             raise Refusal(f"{pack.title} has meanwhile been finished or recalled.")
         content, root = pack_file(study, pack, clips)
         _draft_of(pack).write_bytes(content)
+        edit.remove("tasks_out", left_out)
         edit.change(
             "packs",
             pack.id,
             root=root,
+            tasks=json.dumps(pack.tasks),
             cameras=json.dumps(pack.cameras),
             clips=json.dumps([clip.source for clip in clips]),
             size=sum(path.stat().st_size for path in pack.folder.rglob("*") if path.is_file()),

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import permutations
 
 from labelling.clocks import MINUTE, show_duration
 from labelling.errors import Refusal
@@ -13,7 +14,7 @@ from labelling.footage.reel import Recording, Reel
 from labelling.names import counted, name_key
 from labelling.packs.previews import preview_bytes
 from labelling.packs.register import list_packs
-from labelling.reviews.tasks import Kind, Task, list_tasks, queue, queue_free_reviews
+from labelling.reviews.tasks import Kind, Task, list_tasks, queue, queue_free_reviews, without_footage
 from labelling.spans import Spans
 from labelling.standard import current_standard
 from labelling.study import Study
@@ -60,43 +61,36 @@ def order_pack(
     available = _open_to(study, reviewer)
     reels = _reels(study, available)
     ready = [task for task in available if _has_footage(reels[task.camera.id], task)]
+    to_do = (task for task in list_tasks(study) if not task.signed_by)
+    lacking = len(available) - len(ready) + len(without_footage(study, to_do))
     if not ready:
         raise Refusal(
             "No open task has its footage here. Add the footage, or connect the drive that it is on."
-            if available
+            if lacking
             else f"No task is left for {reviewer}. Add tasks, or recall a pack that is out."
         )
     tasks = ready[: count or max(round(share * len(ready)), 1)]
     random.shuffle(tasks)
     size = footage_bytes(_footage(reels, tasks, margin))
-    return Order(reviewer, tasks, margin, size, len(available) - len(ready))
+    return Order(reviewer, tasks, margin, size, lacking)
 
 
 def _open_to(study: Study, reviewer: str) -> list[Task]:
-    """In random order, but with any that were set aside for this person first."""
+    """In random order."""
     with Study(study.path, reviewer) as theirs:
-        tasks = [
-            task for task in queue(theirs) if not task.signed_by and task.kind in (Kind.ASSIGNED, Kind.FREE)
-        ]
-    rows = {row["id"]: row for row in study.rows("SELECT * FROM tasks")}
-    random.shuffle(tasks)
-    tasks.sort(key=lambda task: not rows[task.id].get("reviewer"))
+        tasks = [task for task in queue(theirs) if not task.signed_by]
     # A pack starts empty, so whoever has begun a task here would mark its events twice.
-    begun = study.rows("SELECT task, person FROM reviews WHERE id IN (SELECT review FROM labels)")
+    begun = study.rows(
+        "SELECT task, person FROM reviews WHERE signed_at IS NULL AND id IN (SELECT review FROM labels)"
+    )
     barred = {row["task"] for row in begun if name_key(row["person"]) == name_key(reviewer)}
-    barred.update(row["id"] for row in study.rows("SELECT id FROM tasks_out"))
-
-    def first_review(task: int) -> int:
-        return int(rows.get(task, {}).get("second_of") or task)
-
-    # Nobody gives a second opinion on their own work.
-    holding = {
-        first_review(task): task
-        for pack in list_packs(study)
-        if name_key(pack.reviewer) == name_key(reviewer)
-        for task in pack.tasks
-    }
-    return [t for t in tasks if t.id not in barred and holding.setdefault(first_review(t.id), t.id) == t.id]
+    # Nobody gives a second opinion on a task that they have had, even in a pack that was recalled.
+    packs = (pack for pack in list_packs(study) if name_key(pack.reviewer) == name_key(reviewer))
+    had = {task for pack in packs for task in pack.tasks}
+    for row in study.rows("SELECT id, second_of FROM tasks WHERE second_of IS NOT NULL"):
+        barred.update(other for one, other in permutations(row.values()) if one in had)
+    random.shuffle(tasks)
+    return [task for task in tasks if task.id not in barred]
 
 
 def _reels(study: Study, tasks: Iterable[Task]) -> dict[int, Reel]:

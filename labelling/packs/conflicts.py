@@ -8,8 +8,8 @@ from enum import StrEnum
 from labelling.clocks import show_time
 from labelling.errors import Refusal
 from labelling.names import counted
-from labelling.packs.register import Pack, list_packs
-from labelling.packs.work import Records, Work, of_kind, records_in_study, replace_work, substance
+from labelling.packs.register import Pack, list_packs, note_return
+from labelling.packs.work import Records, Work, is_signed, of_kind, records_in_study, replace_work, substance
 from labelling.study import Edit, Row, Study
 
 
@@ -78,7 +78,8 @@ def settle(study: Study, conflicts: Sequence[Conflict], *, take_returned: bool) 
                     if not study.rows("SELECT id FROM tasks WHERE id = ?", task):
                         edit.put("tasks", _last_version(study, "tasks", task))
                     present = records_in_study(study, pack.reviewer, [task])[task]
-                    replace_work(study, edit, present, Work.from_json(rows[0]["work"]))
+                    replace_work(study, edit, present, work := Work.from_json(rows[0]["work"]))
+                    note_return(study, edit, pack, task, signed=is_signed(work.records))
 
 
 def _last_version(study: Study, kind: str, record: int) -> Row:
@@ -90,9 +91,8 @@ def _last_version(study: Study, kind: str, record: int) -> Row:
 def _side(study: Study, records: Records, other: Records) -> Side:
     if not records:
         return Side("No work", [])
-    signed = any(review["signed_at"] for review in of_kind(records, "reviews").values())
     own, others = (_labels_in_words(study, each) for each in (records, other))
-    summary = f"{counted(len(own), 'label')}, {'signed off' if signed else 'not signed off'}"
+    summary = f"{counted(len(own), 'label')}, {'signed off' if is_signed(records) else 'not signed off'}"
     return Side(summary, [words for words in own if words not in others])
 
 

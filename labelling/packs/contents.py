@@ -35,10 +35,15 @@ def pack_file(study: Study, pack: Pack, clips: Sequence[PackClip]) -> tuple[byte
             edit.put("standards", *study.rows("SELECT * FROM standards ORDER BY id DESC LIMIT 1"))
             edit.put("cameras", *map(_camera, _numbered(study, "cameras", pack.cameras)))
             edit.put("recordings", *_recordings(pack, clips, cameras))
+            edit.put("examples", *study.rows("SELECT * FROM examples"))
+            zones = [zone for zone in study.rows("SELECT * FROM zones") if zone["camera"] in cameras]
+            # The picture that a zone was drawn on is footage from outside the pack.
+            edit.put(
+                "zones", *(zone | {"camera": cameras[zone["camera"]], "picture": None} for zone in zones)
+            )
             for task in _numbered(study, "tasks", pack.tasks):
-                # A reviewer is not told that a task is a second opinion, or was meant for them alone.
-                told = {key: value for key, value in task.items() if key not in ("second_of", "reviewer")}
-                edit.put("tasks", told | {"camera": cameras[task["camera"]]})
+                # A reviewer is not told that a task is a second opinion.
+                edit.put("tasks", task | {"camera": cameras[task["camera"]], "second_of": None})
             edit.write_log(pack.reviewer, "make pack", {})
         return db.conn.serialize(), db.execute("SELECT hash FROM log").fetchone()[0]
 

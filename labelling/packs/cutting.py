@@ -1,7 +1,7 @@
 """Cutting clips without re-encoding, so that each frame of a clip has a known place in its source."""
 
-from collections.abc import Callable
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from io import BytesIO
@@ -104,6 +104,7 @@ class Cutter(Reader):
         options = {"fflags": "+bitexact"} | (_MP4_OPTIONS if self.suffix == ".mp4" else {})
         keys = set(self._index.key_packets.tolist())
         with (
+            self._muxer_faults(),
             out.open("wb") as file,
             av.open(file, "w", format=_FORMATS[self.suffix], container_options=options) as output,
         ):
@@ -122,6 +123,13 @@ class Cutter(Reader):
                 packet.duration, packet.is_keyframe = int(lengths[place]), copied[place] in keys
                 output.mux(packet)
                 self._pulse(len(data))
+
+    @contextmanager
+    def _muxer_faults(self) -> Iterator[None]:
+        try:
+            yield
+        except (av.InvalidDataError, av.ArgumentError) as error:
+            raise Refusal(f"{self._path} cannot be cut without re-encoding: {error.strerror}.") from error
 
     def _copied(self, cut: Cut) -> Times:
         """MPEG-1's leading frames are left out. Nothing is built on them, and FFmpeg would not hide them."""

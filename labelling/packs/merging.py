@@ -13,9 +13,9 @@ from labelling.errors import Progress, as_refusal, ignore_progress
 from labelling.names import counted
 from labelling.packs.conflicts import Cause, hold
 from labelling.packs.opening import copy_in_memory, pack_files
-from labelling.packs.register import Pack
+from labelling.packs.register import Pack, note_return
 from labelling.packs.returned import Returned
-from labelling.packs.work import Records, Work, of_kind, records_in_study, replace_work, substance
+from labelling.packs.work import Records, Work, is_signed, of_kind, records_in_study, replace_work, substance
 from labelling.study import Study
 
 _LINK = 16
@@ -85,6 +85,10 @@ def _merge(study: Study, file: Path, returned: Returned) -> Merged:
             edit.remove("pack_conflicts", stale)
             if theirs == ours:
                 continue
+            if _was_sent_back(ours, returned.standard):
+                if not is_signed(theirs):
+                    continue
+                base = ours
             joined = theirs if ours == base else None if task in disputed else _join(base, ours, theirs)
             if task not in in_force:
                 cause = Cause.WITHDRAWN
@@ -94,13 +98,19 @@ def _merge(study: Study, file: Path, returned: Returned) -> Merged:
                 cause = Cause.BOTH_SIDES
             else:
                 replace_work(study, edit, in_study[task], Work(joined, after[task].progress))
+                note_return(study, edit, pack, task, signed=is_signed(joined))
                 applied.append(joined)
                 continue
             hold(edit, pack, head, task, cause, after[task])
             conflicts += 1
-    signed = sum(any(row["signed_at"] for row in of_kind(each, "reviews").values()) for each in applied)
     labels = sum(len(of_kind(each, "labels")) for each in applied)
-    return Merged(file, pack, len(applied), signed, labels, conflicts)
+    return Merged(file, pack, len(applied), sum(map(is_signed, applied)), labels, conflicts)
+
+
+def _was_sent_back(ours: Records, standard: int) -> bool:
+    """Signed off under an earlier standard than the pack's. It stands until the new review is signed off."""
+    reviews = of_kind(ours, "reviews").values()
+    return bool(reviews) and all(each["signed_at"] and each["standard"] < standard for each in reviews)
 
 
 def _join(base: Records, ours: Records, theirs: Records) -> Records | None:

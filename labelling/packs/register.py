@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from labelling.errors import Refusal
 from labelling.names import name_key
-from labelling.study import Row, Study
+from labelling.study import Edit, Row, Study
 
 
 class Source(NamedTuple):
@@ -80,20 +80,33 @@ def find_pack(study: Study, number: int) -> Pack:
 
 
 def standings(study: Study) -> list[Standing]:
-    reviews = study.rows("SELECT task, person FROM reviews WHERE signed_at IS NOT NULL")
-    signed = {(row["task"], name_key(row["person"])) for row in reviews}
+    reviews = study.rows(
+        """SELECT v.task, v.person, o.pack FROM reviews v LEFT JOIN tasks_out o ON o.id = v.task
+        WHERE signed_at IS NOT NULL"""
+    )
+    # A task that has gone out again, after an amendment, has a sign-off that is not this pack's.
+    signed = {(row["task"], name_key(row["person"])): row["pack"] for row in reviews}
     waiting = [row["pack"] for row in study.rows("SELECT pack FROM pack_conflicts WHERE outcome IS NULL")]
     merges = study.rows("SELECT pack, max(merged_at) AS at FROM pack_returns GROUP BY pack")
     merged_at = {row["pack"]: row["at"] for row in merges}
     return [
         Standing(
             pack,
-            sum((task, name_key(pack.reviewer)) in signed for task in pack.tasks),
+            sum(signed.get((task, name_key(pack.reviewer)), pack.id) != pack.id for task in pack.tasks),
             waiting.count(pack.id),
             merged_at.get(pack.id),
         )
         for pack in list_packs(study)
     ]
+
+
+def note_return(study: Study, edit: Edit, pack: Pack, task: int, *, signed: bool) -> None:
+    """A task that is back is out no longer, unless its reviewer has since reopened it in the pack."""
+    holders = [row["pack"] for row in study.rows("SELECT pack FROM tasks_out WHERE id = ?", task)]
+    if signed and holders == [pack.id]:
+        edit.remove("tasks_out", [task])
+    elif not (signed or holders or pack.recalled):
+        edit.put("tasks_out", {"id": task, "pack": pack.id, "reviewer": pack.reviewer})
 
 
 def recall_pack(study: Study, pack: Pack) -> None:

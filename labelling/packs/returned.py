@@ -52,7 +52,7 @@ class Returned:
             self._require(not changed, f"its {kind} have been changed")
         self._tasks = {row["id"]: row for row in db.query("SELECT * FROM tasks")}
         self._clips = {row["id"]: row for row in db.query("SELECT * FROM recordings")}
-        (self._standard,) = db.execute("SELECT id FROM standards").fetchone()
+        (self.standard,) = db.execute("SELECT id FROM standards").fetchone()
         self._types = {kind: db[kind].columns_dict for kind in PROGRESS}
         self._types |= {kind: db[f"{kind}_history"].columns_dict for kind in self._kinds}
         self._sources: dict[int, Recording] = {}
@@ -109,7 +109,8 @@ class Returned:
         outside = f"it holds {kind} outside its own tasks"
         review = row if kind == "reviews" else reviews.get(row["review"], {})
         self._require(review.get("task") in self._tasks, outside)
-        self._require(review["standard"] in (None, self._standard), "it names another standard")
+        unused = review["standard"] is None and review["signed_at"] is None
+        self._require(unused or review["standard"] == self.standard, "it names another standard")
         task, translated = self._tasks[review["task"]], dict(row)
         if "person" in row:
             self._require_reviewer(row["person"])

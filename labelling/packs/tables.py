@@ -27,7 +27,7 @@ def create_tables(db: Database) -> None:
             "recalled": bool,
         },
     )
-    history_table(db, "tasks_out", {"id": int, "pack": str})
+    history_table(db, "tasks_out", {"id": int, "pack": str, "reviewer": str})
     history_table(db, "pack_returns", {"id": str, "pack": str, "merged_at": int, "chain": str})
     history_table(
         db,

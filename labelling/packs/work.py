@@ -43,6 +43,10 @@ def of_kind(records: Records, kind: str) -> dict[str, Row]:
     return {key[1]: row for key, row in records.items() if key[0] == kind}
 
 
+def is_signed(records: Records) -> bool:
+    return any(review["signed_at"] is not None for review in of_kind(records, "reviews").values())
+
+
 def substance(records: Records) -> Records:
     """Without reviews that were only opened."""
     used = {row["review"] for (kind, _), row in records.items() if kind != "reviews"}

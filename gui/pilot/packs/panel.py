@@ -13,11 +13,11 @@ from gui.pilot.packs.conflicts import ConflictsView
 from gui.pilot.packs.form import PackForm
 from gui.pilot.page import Pilot
 from gui.rows import Column, Rows
-from gui.widgets import STRETCH, ask, button, column, frame, row, text
+from gui.widgets import STRETCH, ask, button, column, frame, row, tell, text
 from gui.work import Job
 from labelling.clocks import show_time
 from labelling.errors import Progress
-from labelling.packs.building import build_pack, file_of, is_unfinished
+from labelling.packs.building import Built, build_pack, file_of, is_unfinished
 from labelling.packs.choosing import MARGIN, show_size
 from labelling.packs.conflicts import Conflict, list_conflicts
 from labelling.packs.merging import Merged, merge_packs
@@ -115,11 +115,13 @@ class PacksPanel(QWidget):
         PackForm(self._pilot, self._margin, self._build).open()
 
     def _build(self, pack: Pack) -> None:
-        def made(pack: Pack) -> None:
+        def made(built: Built) -> None:
             self._pilot.announced.emit(
                 f"{pack.title} is ready in {pack.folder}. Send the whole folder. "
                 f"Only {file_of(pack).name} needs to come back."
             )
+            if built.warnings:
+                tell(self, f"Some footage could not be cut. {built.warnings[-1]}", "\n".join(built.warnings))
 
         # If it is cancelled, the list already shows it as unfinished.
         self._pilot.edited.emit()

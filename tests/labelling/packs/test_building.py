@@ -121,12 +121,48 @@ def test_a_task_is_in_one_pack_or_queue_at_a_time_until_it_is_recalled(study, tm
     assert [each.state for each in standings(study)] == ["recalled", "out"]
 
 
+def test_examples_and_the_zones_of_its_own_cameras_travel(study, tmp_path):
+    assign(study, (0, 2))
+    with study.edit("draw") as edit:
+        edit.put("examples", {"id": 1, "type": "fall", "counts": True, "caption": "", "picture": b"still"})
+        edit.put("zones", {"id": 1, "camera": 1, "name": "ramp", "picture": b"frame"})
+        edit.put("zones", {"id": 2, "camera": 2, "name": "dock"})
+    file = make_pack(study, tmp_path / "pack")
+    with Study(file).blindfold() as pack:
+        assert pack.rows("SELECT picture FROM examples") == [{"picture": b"still"}]
+        assert pack.db.execute("SELECT camera, name, picture FROM zones").fetchall() == [(1, "ramp", None)]
+
+
+def test_a_second_review_goes_to_someone_else_who_is_not_told_what_it_is(study, tmp_path):
+    first, second = assign(study, (0, 2), (0, 2))
+    with study.edit("second opinion") as edit:
+        edit.change("tasks", second.id, second_of=first.id)
+    files = [make_pack(study, tmp_path / "ana")]
+    with pytest.raises(Refusal, match="No task is left"):
+        order_pack(study, "ANA")
+    files.append(make_pack(study, tmp_path / "ben", "Ben"))
+    for file in files:
+        with Study(file) as pack:
+            assert pack.rows("SELECT second_of FROM tasks") == [{"second_of": None}]
+
+
 def test_tasks_whose_files_are_away_are_left_out_and_counted(study):
     assign(study, (0, 2), (20, 22))
     (study.path.parent / "gate_20260614_120020.mp4").unlink()
     order = order_pack(study, "Ana")
     assert [task.start for task in order.tasks] == [at(0)]
     assert "Left out for want of footage: 1 open task" in order.describe()
+
+
+def test_a_file_that_has_changed_costs_only_its_own_task(study, run, tmp_path):
+    assign(study, (0, 2), (20, 22))
+    make_footage(study.path.parent / "gate_20260614_120020.mp4")
+    shown = run("pack", "create", study.path, "--reviewer", "Ana", "--out", "pack")
+    assert "has changed since" in shown
+    assert "back in the queue: 1 task" in shown
+    assert find_pack(study, 1).tasks == [row["id"] for row in study.rows("SELECT id FROM tasks_out")] == [1]
+    finish(tmp_path / "pack")
+    assert "1 signed off" in run("pack", "merge", study.path, "pack")
 
 
 def test_a_task_that_the_reviewer_has_begun_here_stays_here(study):

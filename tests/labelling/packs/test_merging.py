@@ -11,6 +11,7 @@ from labelling.clocks import SECOND
 from labelling.errors import Refusal
 from labelling.footage.catalogue import load_reel
 from labelling.footage.clip import Clip
+from labelling.footage.corrections import stretch
 from labelling.footage.reader import Reader
 from labelling.packs.chain import chain_fault
 from labelling.packs.conflicts import Cause, list_conflicts, settle
@@ -19,12 +20,12 @@ from labelling.packs.register import find_pack, recall_pack, standings
 from labelling.reviews.labels import load_labels
 from labelling.reviews.reference import build_reference
 from labelling.reviews.review import Review
-from labelling.reviews.tasks import list_tasks, withdraw_task
-from labelling.standard import current_standard
+from labelling.reviews.tasks import list_tasks, tasks_out, withdraw_task
+from labelling.standard import Change, Standard, current_standard, save_standard
 from labelling.study import Study, new_id
 from tests.footage_maker import frame_number, make_footage
 from tests.pack_maker import assign, finish, make_pack, mark, reviewing, sign_off
-from tests.studies import FRAME, at, gate_study
+from tests.studies import FRAME, STANDARD, at, gate_study
 
 
 @pytest.fixture
@@ -82,6 +83,23 @@ def test_a_mark_in_open_gop_footage_lands_on_the_same_frame_after_a_clock_is_men
         assert [[number_at(reel, each.start), number_at(reel, each.end)] for each in labels(study)] == seen
         reviewed = build_reference(study).reviewed[["start", "end"]].to_numpy().tolist()
         assert reviewed == [[at(19) + 3_601_234_567, at(21) + 3_601_234_567]]
+
+
+def test_a_mark_stays_on_its_frame_in_stretched_footage_that_is_stretched_again(study, tmp_path):
+    (last,) = study.rows("SELECT id FROM recordings WHERE start = ?", at(20))
+    stretch(study, {last["id"]: 0.6944443})
+    assign(study, (21.5, 22))
+    with reviewing(file := make_pack(study, tmp_path / "pack", margin=0)) as review:
+        clip = Clip(review.reel.at(at(21.5)))
+        clip.prepare()
+        times = (clip.recording.start + clip.index.times[50:60]).tolist()
+        seen = [number_at(review.reel, mark(review, time, time).start) for time in times]
+    recall_pack(study, find_pack(study, 1))
+    stretch(study, {last["id"]: 9_123_457 / 4_000_000})
+    merge_packs(study, [file])
+    reel = load_reel(study, find_camera(study, "gate"))
+    assert [number_at(reel, each.start) for each in labels(study)] == seen == list(range(250, 260))
+    assert labels(study)[0].start == at(20) + round(2 * SECOND * 9_123_457 / 4_000_000)
 
 
 def test_three_packs_give_one_reference_in_every_order_with_one_twice_and_one_cut_short(study, tmp_path):
@@ -237,6 +255,53 @@ def test_work_on_a_task_that_was_recalled_and_withdrawn_is_not_lost(study, tmp_p
     assert list_tasks(study)[0].signed_by == ("Ana",)
 
 
+def test_a_task_is_out_until_it_is_signed_off_and_again_if_it_is_reopened(study, tmp_path):
+    assign(study, (0, 2))
+    finish(file := make_pack(study, tmp_path / "pack"))
+    merge_packs(study, [file])
+    assert tasks_out(study) == set()
+    with reviewing(file) as review:
+        review.reopen()
+    merge_packs(study, [file])
+    assert tasks_out(study) == {1}
+
+
+def test_after_an_amendment_a_new_review_replaces_the_old_once_it_is_signed_off(study, tmp_path):
+    assign(study, (0, 2))
+    finish(first := make_pack(study, tmp_path / "first"), offset=0.4)
+    merge_packs(study, [first])
+    wider = STANDARD.types[0].model_copy(update={"definition": "Also a slip."})
+    save_standard(study, Standard(types=(wider, STANDARD.types[1])), {"fall": Change.WIDENS})
+    with reviewing(second := make_pack(study, tmp_path / "second")) as review:
+        mark(review, at(1.2), at(1.4))
+        merge_packs(study, [second])
+        assert (starts(study), [each.signed for each in standings(study)]) == ([0.4], [1, 0])
+        sign_off(review)
+    merge_packs(study, [second, first])
+    assert (starts(study), list_conflicts(study)) == ([1.2], [])
+    assert list_tasks(study)[0].signed_by == ("Ana",)
+
+
+@pytest.fixture(scope="module")
+def finished_pack(tmp_path_factory):
+    """A study that has a label of its own, called `theirs`, and a pack of its other task."""
+    folder = tmp_path_factory.mktemp("finished")
+    with gate_study(folder) as study:
+        assign(study, (0, 2))
+        finish(file := make_pack(study, folder / "pack"))
+        label = mark(Review(study, assign(study, (20, 22))[0]), at(21), at(22))
+        with study.edit("copy label") as edit:
+            edit.change("labels", label.id, id="theirs")
+    return study.path, file
+
+
+@pytest.fixture
+def returned(finished_pack, tmp_path):
+    path, file = (shutil.copy(each, tmp_path / each.name) for each in finished_pack)
+    with Study(path) as study:
+        yield study, file
+
+
 def refused_with_nothing_changed(study, *files):
     content = study.path.read_bytes()
     with pytest.raises(Refusal) as refusal:
@@ -290,8 +355,8 @@ def test_a_damaged_file_is_refused_or_the_damage_touched_nothing_that_counts(stu
         "CREATE TRIGGER planted AFTER INSERT ON log BEGIN SELECT 1; END",
     ],
 )
-def test_a_tampered_file_is_refused(statement, study, tmp_path):
-    finish(file := make_pack(study, tmp_path / "pack"))
+def test_a_tampered_file_is_refused(statement, returned):
+    study, file = returned
     with closing(sqlite3.connect(file)) as db:
         db.executescript(statement)
     assert "altered" in refused_with_nothing_changed(study, file)
@@ -314,12 +379,8 @@ def test_a_tampered_file_is_refused(statement, study, tmp_path):
         ("Ana", "labels", {"id": "theirs"}, "belongs to other work"),
     ],
 )
-def test_work_that_oversteps_is_refused_even_with_a_sound_log(person, kind, values, words, study, tmp_path):
-    assign(study, (0, 2))
-    finish(file := make_pack(study, tmp_path / "pack"))
-    label = mark(Review(study, assign(study, (20, 22))[0]), at(21), at(22))
-    with study.edit("copy label") as edit:
-        edit.change("labels", label.id, id="theirs")
+def test_work_that_oversteps_is_refused_even_with_a_sound_log(person, kind, values, words, returned):
+    study, file = returned
     with Study(file, person) as pack, pack.edit("overstep") as edit:
         edit.change(kind, pack.rows(f"SELECT id FROM {kind}")[0]["id"], **values)
     assert words in refused_with_nothing_changed(study, file)
