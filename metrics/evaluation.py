@@ -17,6 +17,7 @@ from metrics.plan.estimators import Estimator
 from metrics.plan.scope import Sample, Scope
 from metrics.plan.sources import Source
 from metrics.scoring import Evidence, Rules, Scorecard, Tally, score
+from metrics.study_rules import leads
 from metrics.systems import System
 
 
@@ -73,8 +74,22 @@ class Evaluation:
         off_plan = [
             "These are not the plan's rules or threshold, so the verdict does not rest on these figures."
         ]
+        lead_in, lead_out = leads(self.rules.values())
+        unseen = any(
+            each.task.lead_in < lead_in or each.task.lead_out < lead_out for each in self.sample.selections
+        )
+        short = [
+            "The rule reaches further than the tasks' lead-in or lead-out, "
+            "so some false alarms may have an unseen event."
+        ]
         lags = lag_warnings(self.scorecard) if self.is_whole else []
-        return [*self.doubts, *off_plan * bool(tried), *self.scorecard.scale_warnings(), *lags]
+        return [
+            *self.doubts,
+            *off_plan * bool(tried),
+            *short * unseen,
+            *self.scorecard.scale_warnings(),
+            *lags,
+        ]
 
     @cached_property
     def _other(self) -> "Evaluation | None":

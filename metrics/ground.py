@@ -10,7 +10,7 @@ import pandas as pd
 from labelling.clocks import WALL_CLOCK_FROM
 from labelling.errors import Refusal
 from labelling.footage.triggered import cameras_to_ask_about, question_about
-from labelling.names import listed, name_key
+from labelling.names import counted, listed, name_key
 from labelling.reviews.ledger import CameraTime, camera_times
 from labelling.reviews.reading import AS_IT_STANDS
 from labelling.reviews.reference import Reference, build_reference
@@ -168,6 +168,12 @@ class Ground:
         sample = self._sample(scope)
         if scope not in self.scopes:
             raise NothingReviewed(f"Nothing has been signed off for {scope.title.lower()}.")
+        if sent_back := sum(bool(each.task.redo) for each in sample.selections):
+            # Only tasks that hold labels come back after a narrowing, so the rest are no fair sample.
+            raise NothingReviewed(
+                f"An amendment of the standard has sent back {counted(sent_back, 'task')} of this "
+                "sample. There is no result until those are signed off again."
+            )
         alerts, imports = self.alerts(system), list_imports(self.study, system)
         for each in alerts.maps.values():
             each.check(system)

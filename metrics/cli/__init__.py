@@ -1,11 +1,13 @@
 """The manager's commands. Each imports what it needs when it runs, so that `--help` is quick."""
 
 from metrics.cli import analysis, measures, plan, report, trend
+from metrics.cli.agreement import agreement
 from metrics.cli.alerts import alerts
 from metrics.cli.clocks import clocks
 from metrics.cli.results import correct, rules, score
 
 COMMANDS = [
+    agreement,
     alerts,
     clocks,
     rules,

@@ -17,6 +17,7 @@ from labelling.names import counted, name_key
 from labelling.reviews.tasks import Kind, put_tasks
 from labelling.spans import Spans, Times
 from labelling.study import Edit, Study
+from metrics.agreement.seconds import send_for_second_review
 from metrics.alerts.ours import read_through_seal
 from metrics.analysis.conditions import Condition, list_conditions
 from metrics.plan import sampling
@@ -102,6 +103,7 @@ def draw(study: Study, source: Source, first_day: date, last_day: date) -> Drawn
         )
         edit.put("selections", *raised)
         put_picks(study, edit, _shuffled(state.key, new), state)
+    send_for_second_review(study)
     return Drawn(len(new), sum(pick.end - pick.start for pick in new))
 
 

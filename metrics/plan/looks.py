@@ -103,35 +103,34 @@ def blind_reading(study: Study) -> Reading | None:
 
 
 def _versions(table: str, joins: str, camera: str, recording: str, until: str) -> str:
-    """Every version of each record that someone who has looked has touched, or that is on a marked-up
-    picture."""
+    """Every version of each record that someone who has looked has touched, or that is on marked-up
+    footage."""
     return f"""
+        WITH theirs AS (SELECT id FROM log WHERE person IN (SELECT value FROM json_each(?)))
         SELECT h.rowid AS version, h.id, h.added, h.superseded, {camera} AS camera, r.overlay,
-            h.start + coalesce(r.start, 0) AS since, {until} AS until, a.action,
-            a.person AS adder, s.person AS remover
-        FROM {table}_history h {joins} LEFT JOIN recordings r ON r.id = h.{recording}
+            h.start + coalesce(r.start, 0) AS since, {until} AS until,
+            a.action, a.person AS adder, s.person AS remover
+        FROM {table}_history h {joins} LEFT JOIN recordings r ON r.id = {recording}
         JOIN log a ON a.id = h.added LEFT JOIN log s ON s.id = h.superseded
         WHERE r.overlay OR h.id IN (
             SELECT id FROM {table}_history WHERE added IN theirs OR superseded IN theirs
         ) ORDER BY h.rowid"""
 
 
-_THEIRS = "WITH theirs AS (SELECT id FROM log WHERE person IN (SELECT value FROM json_each(?)))"
 _VERSIONS = {
-    "labels": _THEIRS
-    + _versions(
+    "labels": _versions(
         "labels",
         "LEFT JOIN recordings e ON e.id = h.end_recording",
         "h.camera",
-        "start_recording",
+        "h.start_recording",
         "coalesce(h.end + coalesce(e.start, 0), h.start + coalesce(r.start, 0))",
     ),
-    "reviewed": _THEIRS
-    + _versions(
+    "reviewed": _versions(
         "reviewed",
         "JOIN reviews v ON v.id = h.review JOIN tasks t ON t.id = v.task",
         "t.camera",
-        "recording",
+        "h.recording",
         "h.end - 1 + coalesce(r.start, 0)",
     ),
+    "adjudications": _versions("adjudications", "", "h.camera", "NULL", "h.end"),
 }

@@ -196,4 +196,6 @@ def sample_of(study: Study, state: PlanState | None, scope: Scope) -> Sample:
 
 def _free_time(study: Study, selections: Iterable[Selection]) -> dict[str, Spans]:
     chosen = {each.task.id for each in selections}
-    return cores(task for task in list_tasks(study) if task.signed_by and task.id not in chosen)
+    return cores(
+        task for task in list_tasks(study) if task.signed_by and task.id not in chosen and not task.second_of
+    )

@@ -132,7 +132,9 @@ def planned_study(folder, site, seed=0, sampling=None, **more):
 
 def review(study, site, reviewers=("first",), share=1.0, skipping=lambda task: False):
     """Each labels every event that shows in their tasks, and follows it to its start and its end."""
-    tasks = [task for task in list_tasks(study) if not task.signed_by and not skipping(task)]
+    tasks = [
+        task for task in list_tasks(study) if not task.signed_by and not task.second_of and not skipping(task)
+    ]
     tasks = tasks[: round(len(tasks) * share)]
     for number, reviewer in enumerate(reviewers):
         own = pd.DataFrame(

@@ -46,7 +46,8 @@ def test_week_by_week_is_the_same_draw_and_a_raised_share_only_adds(study, site)
     draw(study, Source.SWEEP, FIRST_DAY, FIRST_DAY + timedelta(days=3))
     draw(study, Source.SWEEP, FIRST_DAY + timedelta(days=2), site.period.last_day)
     before = tiles(study)
-    assert draw_all(study, site).tasks == 0 and len(before) == len(list_tasks(study))
+    assert draw_all(study, site).tasks == 0 and len(before) == len(list_selections(study))
+    assert 0 < sum(bool(task.second_of) for task in list_tasks(study)) < len(before) / 5
     save_plan(
         study,
         plan.model_copy(update={"sampling": plan.sampling.model_copy(update={"sweep_share": 0.2})}),
