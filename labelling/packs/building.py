@@ -23,7 +23,7 @@ from labelling.packs.cutting import Cut, Cutter
 from labelling.packs.opening import CLIPS
 from labelling.packs.previews import carry_previews
 from labelling.packs.register import Pack, Source, find_pack, list_packs
-from labelling.reviews.tasks import list_tasks, tasks_out
+from labelling.reviews.tasks import list_tasks, queue_free_reviews, tasks_out
 from labelling.spans import Spans
 from labelling.study import SUFFIX, Study, new_id
 
@@ -93,11 +93,13 @@ def start_pack(study: Study, order: Order, folder: Path) -> Pack:
             f"{other.title} is being made in {folder}. Finish or recall it, or choose another folder."
         )
     folder.mkdir(parents=True, exist_ok=True)
-    tasks, key = [task.id for task in order.tasks], new_id()
-    with study.edit("start pack", reviewer=order.reviewer) as edit:
-        if not set(tasks) <= {task.id for task in list_tasks(study) if not task.signed_by} - tasks_out(study):
+    with study.transaction():
+        if order.queues_footage:
+            queue_free_reviews(study)
+        tasks = [task.id for task in order.tasks]
+        if not set(list_tasks(study)).issuperset(order.tasks) or tasks_out(study).intersection(tasks):
             raise Refusal("Some of these tasks have meanwhile been done or taken. Choose the tasks again.")
-        number = len(list_packs(study)) + 1
+        key, number = new_id(), len(list_packs(study)) + 1
         row = {
             "id": key,
             "number": number,
@@ -109,8 +111,9 @@ def start_pack(study: Study, order: Order, folder: Path) -> Pack:
             "size": order.size,
             "recalled": False,
         }
-        edit.put("packs", row)
-        edit.put("tasks_out", *({"id": task, "pack": key, "reviewer": order.reviewer} for task in tasks))
+        with study.edit("start pack", reviewer=order.reviewer) as edit:
+            edit.put("packs", row)
+            edit.put("tasks_out", *({"id": task, "pack": key, "reviewer": order.reviewer} for task in tasks))
     return find_pack(study, number)
 
 

@@ -4,7 +4,8 @@ import random
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from itertools import permutations
 
 from labelling.clocks import MINUTE, show_duration
@@ -14,7 +15,15 @@ from labelling.footage.reel import Recording, Reel
 from labelling.names import counted, name_key
 from labelling.packs.previews import preview_bytes
 from labelling.packs.register import list_packs
-from labelling.reviews.tasks import Kind, Task, list_tasks, queue, queue_free_reviews, without_footage
+from labelling.reviews.tasks import (
+    Kind,
+    Task,
+    list_tasks,
+    queue,
+    queue_free_reviews,
+    tasks_out,
+    without_footage,
+)
 from labelling.spans import Spans
 from labelling.standard import current_standard
 from labelling.study import Study
@@ -36,8 +45,10 @@ class Order:
     margin: int
     size: int
     """In bytes, roughly."""
-    without_footage: int = 0
+    without_footage: int
     """Open tasks that were passed over, as their files are not there."""
+    queues_footage: bool = False
+    """Whether its tasks will exist only once the study's footage is queued."""
 
     def describe(self) -> str:
         length = show_duration(sum(task.end - task.start for task in self.tasks))
@@ -49,15 +60,25 @@ class Order:
 def order_pack(
     study: Study, reviewer: str, *, share: float = 1, count: int | None = None, margin: int = MARGIN
 ) -> Order:
-    """A random share or number of the open tasks. With no task to do, the footage is queued first."""
+    """A random share or number of the open tasks. With no task to do, it is taken from all the footage."""
     reviewer = " ".join(reviewer.split())
     if not reviewer:
         raise Refusal("Say who will review the pack.")
     if not current_standard(study).types:
         raise Refusal("The standard has no event type yet, so a reviewer would have nothing to look for.")
+    tasks, out = list_tasks(study), tasks_out(study)
     # Where tasks are assigned, the rest of the footage was left out on purpose.
-    if all(task.kind != Kind.ASSIGNED and task.signed_by for task in list_tasks(study)):
+    if any(task.kind == Kind.ASSIGNED or not (task.signed_by or task.id in out) for task in tasks):
+        return _choose(study, reviewer, share, count, margin)
+    # Asking for the size must not fill the queue, so this is only a rehearsal.
+    with study.transaction():
         queue_free_reviews(study)
+        order = _choose(study, reviewer, share, count, margin)
+        study.db.rollback()
+    return replace(order, queues_footage=True)
+
+
+def _choose(study: Study, reviewer: str, share: float, count: int | None, margin: int) -> Order:
     available = _open_to(study, reviewer)
     reels = _reels(study, available)
     ready = [task for task in available if _has_footage(reels[task.camera.id], task)]
@@ -67,7 +88,7 @@ def order_pack(
         raise Refusal(
             "No open task has its footage here. Add the footage, or connect the drive that it is on."
             if lacking
-            else f"No task is left for {reviewer}. Add tasks, or recall a pack that is out."
+            else f"No task is left for {reviewer}. Add footage or tasks, or recall a pack that is out."
         )
     tasks = ready[: count or max(round(share * len(ready)), 1)]
     random.shuffle(tasks)
@@ -77,8 +98,9 @@ def order_pack(
 
 def _open_to(study: Study, reviewer: str) -> list[Task]:
     """In random order."""
-    with Study(study.path, reviewer) as theirs:
-        tasks = [task for task in queue(theirs) if not task.signed_by]
+    theirs = copy(study)
+    theirs.person = reviewer
+    tasks = [task for task in queue(theirs) if not task.signed_by]
     # A pack starts empty, so whoever has begun a task here would mark its events twice.
     begun = study.rows(
         "SELECT task, person FROM reviews WHERE signed_at IS NULL AND id IN (SELECT review FROM labels)"

@@ -105,8 +105,9 @@ class Cutter(Reader):
         keys = set(self._index.key_packets.tolist())
         with (
             self._muxer_faults(),
-            out.open("wb") as file,
-            av.open(file, "w", format=_FORMATS[self.suffix], container_options=options) as output,
+            av.open(
+                f"file:{out.absolute()}", "w", _FORMATS[self.suffix], container_options=options
+            ) as output,
         ):
             stream = output.add_stream_from_template(source, opaque=True)
             assert isinstance(stream, VideoStream)

@@ -146,6 +146,14 @@ def test_a_second_review_goes_to_someone_else_who_is_not_told_what_it_is(study, 
             assert pack.rows("SELECT second_of FROM tasks") == [{"second_of": None}]
 
 
+def test_asking_for_the_size_changes_nothing(study, run, tmp_path):
+    content = study.path.read_bytes()
+    shown = run("pack", "create", study.path, "--reviewer", "Ana", "--out", "pack", "--dry-run")
+    assert shown == "1 task, 24 s to review, about 1 MB.\n"
+    assert study.path.read_bytes() == content
+    assert not (tmp_path / "pack").exists()
+
+
 def test_tasks_whose_files_are_away_are_left_out_and_counted(study):
     assign(study, (0, 2), (20, 22))
     (study.path.parent / "gate_20260614_120020.mp4").unlink()
