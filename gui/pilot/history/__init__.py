@@ -1,0 +1,1 @@
+"""The trend across evaluations, and the log."""

@@ -1,0 +1,95 @@
+"""What is kept of an issued result: enough to compare it with another when its study is gone."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, StringConstraints, model_validator
+
+from labelling.clocks import WALL_CLOCK_FROM, has_clock
+from labelling.documents import Document
+from labelling.study.edits import digest_of
+from metrics.intervals import Estimate
+from metrics.plan.sources import Source
+
+LATEST_TIME = 2**53
+"""In the year 2255."""
+
+_Words = Annotated[str, StringConstraints(max_length=2000)]
+_Digest = Annotated[str, StringConstraints(pattern="^[0-9a-f]{64}$")]
+_Amount = Annotated[float, Field(ge=0, le=1e15)]
+_Count = Annotated[int, Field(ge=0, le=10**12)]
+_Time = Annotated[int, Field(ge=-LATEST_TIME, le=LATEST_TIME)]
+
+
+class Figure(Document):
+    value: _Amount
+    low: _Amount
+    high: _Amount
+    method: _Words
+
+    @model_validator(mode="after")
+    def _lies_in_its_interval(self) -> Self:
+        if not self.low <= self.value <= self.high:
+            raise ValueError("the figure lies outside its own interval")
+        return self
+
+    @classmethod
+    def of(cls, estimate: Estimate) -> Self | None:
+        if estimate.value is None or estimate.interval is None:
+            return None
+        # The last digits differ between computers, and a record is known by its content.
+        value, low, high = (float(f"{each:.10g}") for each in (estimate.value, *estimate.interval))
+        return cls(value=value, low=min(low, value), high=max(high, value), method=estimate.method)
+
+
+class Record(Document):
+    """One version of one system, on one type of event and one source of evidence."""
+
+    system: Annotated[_Words, StringConstraints(min_length=1)]
+    version: _Words
+    type: Annotated[_Words, StringConstraints(min_length=1)]
+    source: Source
+    period: Literal["shakedown", "test"] | None
+    issued: Annotated[_Time, Field(ge=WALL_CLOCK_FROM)]
+    footage: Annotated[dict[_Words, tuple[_Time, _Time]], Field(min_length=1)]
+    """For each camera, the first and last moment that was scored."""
+    cameras: tuple[_Words, ...]
+    """Those that it speaks for. A sample need not fall on each."""
+    rules: dict[Literal["before", "after", "deadline", "iou", "holdoff"], _Amount | None]
+    threshold: float | None
+    standard: _Digest
+    """Of what the standard says of this type."""
+    blind: bool
+    imports: tuple[_Digest, ...]
+    reference: _Digest
+    """Of the events and the reviewed time."""
+    events: _Count
+    detected: _Count
+    false_alarms: _Count
+    camera_days: _Amount
+    recall: Figure | None
+    false_alarms_per_camera_day: Figure | None
+
+    @model_validator(mode="after")
+    def _adds_up(self) -> Self:
+        if self.detected > self.events or (self.recall and self.recall.high > 1):
+            raise ValueError("more events are detected than there are")
+        if any(end <= start for start, end in self.footage.values()):
+            raise ValueError("its footage ends before it starts")
+        return self
+
+    @property
+    def id(self) -> str:
+        """The same result, issued again, is the same record."""
+        return digest_of(self.model_dump(exclude={"issued"}))
+
+    @property
+    def span(self) -> tuple[int, int]:
+        """When it was measured. Footage with no clock is dated by its report."""
+        dated = [each for each in self.footage.values() if has_clock(each[0])] or [(self.issued, self.issued)]
+        return min(start for start, _ in dated), max(end for _, end in dated)
+
+
+class EvaluationsFile(Document):
+    format: Literal["truthreel evaluations 1"] = "truthreel evaluations 1"
+    synthetic: bool
+    evaluations: Annotated[tuple[Record, ...], Field(max_length=2000)]

@@ -1,0 +1,148 @@
+"""Recording evaluations: this study's own as they are issued, and others from their report folders."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from labelling.clocks import now
+from labelling.errors import Refusal
+from labelling.names import counted, name_key, natural_order
+from labelling.standard import Standard, current_standard
+from labelling.study import Study
+from labelling.study.edits import digest_of
+from metrics.plan.scope import by_camera
+from metrics.trend.model import EvaluationsFile, Figure, Record
+
+if TYPE_CHECKING:
+    from metrics.evaluation import Evaluation
+
+EVALUATIONS_FILE = "evaluations.json"
+
+_LARGEST_FILE = 20_000_000
+_MEANING = {"definition", "starts", "ends", "same_event", "examples", "counterexamples", "shortest"}
+
+
+def meaning_digest(standard: Standard, type_name: str) -> str:
+    """Of what decides whether something is an event of this type. Its name and other types play no part."""
+    found = standard.find(type_name)
+    return digest_of([standard.guidance, found and found.model_dump(include=_MEANING)])
+
+
+def as_records(study: Study, evaluations: Sequence["Evaluation"], issued: int) -> list[Record]:
+    standard = current_standard(study)
+    return [record for each in evaluations for record in _records(each, standard, issued)]
+
+
+def _records(evaluation: "Evaluation", standard: Standard, issued: int) -> Iterator[Record]:
+    events, reviewed = evaluation.evidence.events, evaluation.evidence.reviewed
+    drawn_from = [camera for camera, spans in evaluation.sample.population.items() if spans]
+    for name, tally in evaluation.scorecard.by_type.items():
+        time = by_camera(reviewed[reviewed["type"].astype(str).map(name_key).isin(["", name_key(name)])])
+        watched = {camera: list(time[camera]) for camera in sorted(time, key=natural_order) if time[camera]}
+        if not watched:
+            continue
+        own = events[events["type"].astype(str).map(name_key) == name_key(name)]
+        # Events elsewhere are no input, and might be those of a sealed test.
+        marked = sorted(
+            (str(camera), *row)
+            for camera, rows in own.groupby("camera", observed=True)
+            if str(camera) in watched
+            for row in rows.loc[time[str(camera)].covers(rows["start"]), ["start", "end", "certain"]]
+            .to_numpy("int64")
+            .tolist()
+        )
+        rules: dict[Any, Any] = asdict(tally.rules)
+        yield Record(
+            system=evaluation.system.name,
+            version=evaluation.system.version.name,
+            type=name,
+            source=evaluation.scope.source,
+            period=evaluation.scope.period,
+            issued=issued,
+            footage={camera: (spans[0][0], spans[-1][1]) for camera, spans in watched.items()},
+            cameras=tuple(sorted({*drawn_from, *watched}, key=natural_order)),
+            threshold=rules.pop("threshold"),
+            rules=rules,
+            standard=meaning_digest(standard, name),
+            blind=evaluation.blind,
+            imports=tuple(sorted(each.digest for each in evaluation.imports)),
+            reference=digest_of([marked, watched]),
+            events=tally.events,
+            detected=tally.detected,
+            false_alarms=tally.false_alarms,
+            camera_days=tally.camera_days,
+            recall=Figure.of(tally.recall),
+            false_alarms_per_camera_day=Figure.of(tally.false_alarms_per_camera_day),
+        )
+
+
+def evaluations_json(study: Study, evaluations: Sequence["Evaluation"], issued: int) -> str:
+    """What a report's folder holds so that it can join a trend."""
+    records = tuple(as_records(study, evaluations, issued))
+    document = EvaluationsFile(synthetic=study.synthetic, evaluations=records)
+    return json.dumps(document.model_dump(mode="json"), indent=1) + "\n"
+
+
+def record_evaluations(study: Study, evaluations: Sequence["Evaluation"], report_fingerprint: str) -> None:
+    _keep(study, as_records(study, evaluations, now()), report_fingerprint, None)
+
+
+def add_report_folder(study: Study, folder: Path) -> int:
+    """Gives how many of its evaluations were new."""
+    path = folder / EVALUATIONS_FILE
+    if path.is_symlink():
+        raise Refusal(f"{path} is a link to a file elsewhere. Choose the report's folder as it was issued.")
+    if not path.is_file():
+        raise Refusal(f"{folder} has no {EVALUATIONS_FILE}. Choose the folder of a Truthreel report.")
+    if path.stat().st_size > _LARGEST_FILE:
+        raise Refusal(f"{path} is too large: the limit is {_LARGEST_FILE:,} bytes.")
+    data = path.read_bytes()
+    try:
+        document = EvaluationsFile.checked(json.loads(data), str(path))
+    except (ValueError, RecursionError) as error:
+        raise Refusal(f"{path} is damaged: it is not the JSON that a report holds.") from error
+    if document.synthetic and not study.synthetic:
+        raise Refusal(f"{folder} is a report on the demo's made-up footage, so it cannot join a real trend.")
+    return _keep(study, document.evaluations, hashlib.sha256(data).hexdigest(), folder.resolve().name)
+
+
+def _keep(study: Study, records: Sequence[Record], report: str, folder: str | None) -> int:
+    with study.transaction():
+        known = {row["id"] for row in study.rows("SELECT id FROM evaluations")}
+        new = {each.id: each for each in records if each.id not in known}
+        if new:
+            action = "record evaluations" if folder is None else "add earlier report"
+            about = {"report": report, "from_folder": folder is not None}
+            with study.edit(action, folder=folder, evaluations=len(new), report=report) as edit:
+                edit.put(
+                    "evaluations",
+                    *({"id": key, "body": each.model_dump_json(), **about} for key, each in new.items()),
+                )
+    return len(new)
+
+
+def list_records(study: Study) -> list[Record]:
+    """Sealed or not. `load_history` gives those that may be shown."""
+    return [Record.model_validate_json(row["body"]) for row in study.rows("SELECT body FROM evaluations")]
+
+
+def withdraw_report(study: Study, record_id: str) -> int:
+    """Take out all that came in one folder with this evaluation, whose id may be cut short."""
+    found = study.rows("SELECT * FROM evaluations WHERE instr(id, ?) = 1", record_id)
+    if len(found) != 1:
+        raise Refusal(f"'{record_id}' is not the id of one evaluation in the trend.")
+    if not found[0]["from_folder"]:
+        raise Refusal("This study issued that evaluation, so it stays on record.")
+    rows = study.rows("SELECT id FROM evaluations WHERE from_folder AND report = ?", found[0]["report"])
+    with study.edit("withdraw earlier report", evaluations=len(rows), report=found[0]["report"]) as edit:
+        edit.remove("evaluations", (row["id"] for row in rows))
+    return len(rows)
+
+
+def added_words(new: int) -> str:
+    return (
+        f"Added {counted(new, 'evaluation')} to the trend." if new else "The trend has all of that already."
+    )
