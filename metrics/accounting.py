@@ -93,7 +93,7 @@ def account_for_time(
 
 def _whittle(time: CameraTime, seen: Spans, exclusions: Sequence[Exclusion]) -> tuple[Spans, dict[str, int]]:
     # Labels made elsewhere may cover time whose footage the study has never seen.
-    footage = time.reel.recorded | time.reviewed | seen
+    footage = time.recorded | time.reviewed | seen
     in_tasks = footage & (time.signed | time.reviewed | time.unviewable | seen)
     unviewable, reviewed_otherwise = (
         (time.unviewable - seen).length,

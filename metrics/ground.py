@@ -240,7 +240,7 @@ class Ground:
     def _without_triggered(self, sample: Sample) -> Sample:
         """Triggered footage gives no recall and no rate, so it is scored only when there is no other."""
         reviewed = [each for each in self.times if each.reviewed and each.camera.has_clock]
-        if doubtful := cameras_to_ask_about(self.study, ((each.camera, each.reel) for each in reviewed)):
+        if doubtful := cameras_to_ask_about(self.study, ((each.camera, each.recorded) for each in reviewed)):
             raise UndeclaredCameras(
                 f"{question_about(doubtful)} Say which on the Footage page, or with 'footage camera'."
             )

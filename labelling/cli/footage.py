@@ -110,7 +110,9 @@ def _ask_how_recorded(study: "Study", names: set[str], triggered: bool | None) -
     cameras = [camera for camera in list_cameras(study) if camera.name in names]
     if triggered is not None and cameras:
         declare_triggered(study, cameras, triggered)
-    elif doubtful := cameras_to_ask_about(study, ((c, load_reel(study, c)) for c in cameras if c.has_clock)):
+    elif doubtful := cameras_to_ask_about(
+        study, ((c, load_reel(study, c).recorded) for c in cameras if c.has_clock)
+    ):
         warn([f"{question_about(doubtful)} Answer with: footage describe --continuous or --triggered"])
 
 

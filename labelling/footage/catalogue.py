@@ -2,12 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
-from labelling.cameras import Camera
+import numpy as np
+
+from labelling.cameras import Camera, cameras_by_key
 from labelling.clock_checks import Check, Clock
 from labelling.errors import Refusal
 from labelling.footage.reel import Recording, Reel
+from labelling.names import name_key
+from labelling.spans import Spans
 from labelling.study import Edit, Row, Study
 
 
@@ -28,6 +33,30 @@ def all_recordings(study: Study) -> dict[int, list[Recording]]:
     return recordings
 
 
+def recorded_time(study: Study) -> dict[int, Spans]:
+    """By camera id, without the cost of a `Recording` for each file. Any other id gives no time."""
+    recorded: dict[int, Spans] = defaultdict(Spans)
+    query = (
+        "SELECT camera, group_concat(start) AS starts, "
+        "group_concat(length) AS lengths FROM recordings GROUP BY 1"
+    )
+    for row in study.rows(query):
+        starts, lengths = (np.fromstring(row[name], np.int64, sep=",") for name in ("starts", "lengths"))
+        recorded[row["camera"]] = Spans.from_arrays(starts, starts + lengths)
+    return recorded
+
+
+class Reels(dict[str, Reel]):
+    """By camera name, each read when it is first wanted. A name that the study lacks has no footage."""
+
+    def __init__(self, study: Study) -> None:
+        self._study = study
+
+    def __missing__(self, name: str) -> Reel:
+        camera = cameras_by_key(self._study).get(name_key(name))
+        return self.setdefault(name, load_reel(self._study, camera) if camera else Reel(()))
+
+
 def stated_starts(study: Study) -> dict[int, int]:
     """By recording id, the starts that a clock check has changed, as they were."""
     rows = study.rows("SELECT id, stated_start FROM recordings WHERE stated_start != start")
@@ -40,8 +69,13 @@ def stored_path(study: Study, path: Path) -> str:
     return path.as_posix().removeprefix(folder)
 
 
+@cache
+def _folder_of(path: Path) -> Path:
+    return path.parent
+
+
 def recording_from(study: Study, row: Row) -> Recording:
-    path = study.path.parent / row["path"]
+    path = _folder_of(study.path) / row["path"]
     timing = row["start"], row["length"], row["fps"], row["length"] / (row["own_length"] or row["length"])
     return Recording(row["id"], path, row["fingerprint"], *timing, row["pixels"] or 0, bool(row["overlay"]))
 

@@ -7,7 +7,6 @@ import numpy as np
 
 from labelling.cameras import Camera
 from labelling.clocks import MINUTE, SECOND
-from labelling.footage.reel import Reel
 from labelling.names import listed
 from labelling.reviews.tasks import Kind, list_tasks
 from labelling.spans import Spans
@@ -18,9 +17,9 @@ _FEWEST_STRETCHES = 6
 _SHORT = 10 * MINUTE
 
 
-def looks_triggered(reel: Reel, asked_for: Spans) -> bool:
+def looks_triggered(recorded: Spans, asked_for: Spans) -> bool:
     """Many short stretches with long gaps between them, other than those exported for tasks."""
-    stretches = reel.recorded.bridge(_JOIN)
+    stretches = recorded.bridge(_JOIN)
     unasked = asked_for.length_before(stretches.ends) == asked_for.length_before(stretches.starts)
     starts, ends = stretches.starts[unasked], stretches.ends[unasked]
     if len(starts) < _FEWEST_STRETCHES:
@@ -30,15 +29,15 @@ def looks_triggered(reel: Reel, asked_for: Spans) -> bool:
     return bool(np.median(lengths) <= _SHORT and np.sort(gaps)[:-1].sum() >= lengths.sum() / 2)
 
 
-def cameras_to_ask_about(study: Study, reels: Iterable[tuple[Camera, Reel]]) -> list[Camera]:
+def cameras_to_ask_about(study: Study, footage: Iterable[tuple[Camera, Spans]]) -> list[Camera]:
     asked_for = defaultdict(list)
     for task in list_tasks(study):
         if task.kind == Kind.ASSIGNED:
             asked_for[task.camera.id].append(task.with_leads)
     return [
         camera
-        for camera, reel in reels
-        if camera.triggered is None and looks_triggered(reel, Spans(asked_for[camera.id]))
+        for camera, recorded in footage
+        if camera.triggered is None and looks_triggered(recorded, Spans(asked_for[camera.id]))
     ]
 
 

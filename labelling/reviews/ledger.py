@@ -1,13 +1,13 @@
 """For each camera, which of its time is recorded, queued, reviewed or unviewable."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from zoneinfo import ZoneInfo
 
 from labelling.cameras import Camera, list_cameras
 from labelling.clocks import DAY, HOUR, local_days
-from labelling.footage.catalogue import all_recordings
-from labelling.footage.reel import Recording, Reel
+from labelling.footage.catalogue import recorded_time
 from labelling.reviews.reference import signed_time
 from labelling.reviews.tasks import list_tasks
 from labelling.spans import Spans
@@ -18,8 +18,7 @@ from labelling.study import Study
 @dataclass(frozen=True)
 class CameraTime:
     camera: Camera
-    recordings: list[Recording]
-    reel: Reel
+    recorded: Spans
     queued: Spans
     """In a task that nobody has signed off."""
     signed: Spans
@@ -30,7 +29,7 @@ class CameraTime:
 
 
 def camera_times(study: Study) -> list[CameraTime]:
-    recordings = all_recordings(study)
+    recorded = recorded_time(study)
     pairs: dict[tuple[int, str], list[tuple[int, int]]] = defaultdict(list)
     for task in list_tasks(study):
         pairs[task.camera.id, "signed" if task.signed_by else "queued"].append((task.start, task.end))
@@ -45,20 +44,19 @@ def camera_times(study: Study) -> list[CameraTime]:
     return [
         CameraTime(
             camera,
-            recordings[camera.id],
-            Reel(recordings[camera.id]),
+            recorded[camera.id],
             *(Spans(pairs[camera.id, what]) for what in ("queued", "signed", "reviewed", "unviewable")),
         )
         for camera in list_cameras(study)
     ]
 
 
-def days_with_footage(times: list[CameraTime], zone: ZoneInfo) -> list[tuple[int, int]]:
+def days_with_footage(times: Iterable[CameraTime], zone: ZoneInfo) -> list[tuple[int, int]]:
     """The start and end of each local day on which some camera was recorded or reviewed."""
     known = Spans()
     for each in times:
         if each.camera.has_clock:
-            known |= each.reel.recorded | each.reviewed
+            known |= each.recorded | each.reviewed
     longest_day = DAY + 2 * HOUR
     days = []
     for start, end in known.bridge(2 * longest_day):

@@ -58,7 +58,7 @@ def find_doubts(study: Study, system_name: str, export: Export, coverage: Covera
     by_camera = {str(name): np.sort(own) for name, own in zip(cameras, each_own, strict=True)}
     period = (coverage.start or WALL_CLOCK_FROM, coverage.end or np.iinfo(np.int64).max // 4)
     footage = {
-        each.camera.name: (each.reel.recorded | each.reviewed).crop(*period) for each in camera_times(study)
+        each.camera.name: (each.recorded | each.reviewed).crop(*period) for each in camera_times(study)
     }
     starts = np.sort(starts)
     filmed = Spans(pair for spans in footage.values() for pair in spans)

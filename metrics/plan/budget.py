@@ -1,10 +1,12 @@
 """What a number of review hours can show, and how many a claim would take."""
 
 import math
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from typing import Annotated, Any
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field
 from scipy import special
 
@@ -21,6 +23,7 @@ _POWER = 0.8
 _SHORTEST_MEASUREMENT = 10 * MINUTE
 _HOPELESS_OVERRUN = 10
 
+Counts = NDArray[np.int64]
 _Positive = Annotated[float, Field(gt=0, le=1e9)]
 _Recall = Annotated[float, Field(gt=0, le=0.999)]
 
@@ -111,20 +114,30 @@ class Budget:
 
 def events_needed(claim: float, misses: int) -> int:
     """The fewest events, with that many missed, whose one-sided exact 95% bound reaches the claim."""
-    events = np.arange(misses + 1, _MOST_EVENTS)
-    return int(events[np.argmax(special.betaincinv(events - misses, misses + 1, 0.05) >= claim)])
+    return (
+        _fewest(lambda events: special.betaincinv(events - misses, misses + 1, 0.05) >= claim) or _MOST_EVENTS
+    )
 
 
 def events_to_pass(claim: float, recall: float) -> int | None:
     """The fewest events with which a system of that recall clears the verdict's interval four times in
     five."""
-    events = np.arange(1, _MOST_EVENTS)
-    # The fewest detections that a system at the claim reaches under 2.5% of the time.
-    enough = np.ceil(special.bdtrik(0.975, events, claim)) + 1
-    passes = (enough <= events) & (
-        special.betainc(enough, np.maximum(events - enough + 1, 1), recall) >= _POWER
-    )
-    return int(events[np.argmax(passes)]) if recall > claim and passes.any() else None
+
+    def passes(events: Counts) -> NDArray[np.bool_]:
+        # The fewest detections that a system at the claim reaches under 2.5% of the time.
+        enough = np.ceil(special.bdtrik(0.975, events, claim)) + 1
+        chance = special.betainc(enough, np.maximum(events - enough + 1, 1), recall)
+        return np.asarray((enough <= events) & (chance >= _POWER))
+
+    return _fewest(passes) if recall > claim else None
+
+
+def _fewest(suffice: Callable[[Counts], NDArray[np.bool_]]) -> int | None:
+    """Counts are tried in order, since with exact bounds one more event can make things worse."""
+    for events in np.array_split(np.arange(1, _MOST_EVENTS), 50):
+        if (enough := suffice(events)).any():
+            return int(events[np.argmax(enough)])
+    return None
 
 
 def work_out(guesses: Guesses) -> Budget:

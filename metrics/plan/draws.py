@@ -11,8 +11,7 @@ import pandas as pd
 from labelling.cameras import Camera
 from labelling.clocks import MINUTE, show_duration
 from labelling.errors import Refusal
-from labelling.footage.catalogue import all_recordings
-from labelling.footage.reel import Reel
+from labelling.footage.catalogue import recorded_time
 from labelling.names import counted, name_key
 from labelling.reviews.tasks import Kind, put_tasks
 from labelling.spans import Spans, Times
@@ -223,12 +222,9 @@ def put_picks(study: Study, edit: Edit, picks: list[Pick], state: PlanState | No
 def export_list(study: Study) -> pd.DataFrame:
     """camera, start and end of what open tasks need and the study lacks, in whole minutes, with a margin."""
     wanted: dict[Camera, list[tuple[int, int]]] = defaultdict(list)
-    state, recordings = plan_state(study), all_recordings(study)
+    state, recorded = plan_state(study), recorded_time(study)
     margin = (state.plan.sampling if state else Sampling()).margin
-    recorded: dict[int, Spans] = {}
     for task in (each.task for each in list_selections(study) if not each.task.signed_by):
-        if task.camera.id not in recorded:
-            recorded[task.camera.id] = Reel(recordings[task.camera.id]).recorded
         # Recorders drop a few frames between files, which is no reason to export a task again.
         if recorded[task.camera.id].crop(task.start, task.end).length < 0.98 * (task.end - task.start):
             wanted[task.camera].append(

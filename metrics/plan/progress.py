@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from labelling.clocks import to_datetime
-from labelling.footage.catalogue import all_recordings
-from labelling.footage.reel import Reel
+from labelling.footage.catalogue import recorded_time
 from labelling.study import Study
 from metrics.plan.sources import DECOY, Source, list_selections
 from metrics.plan.state import PlanState
@@ -25,8 +24,7 @@ class Progress:
 
 
 def sample_progress(study: Study, state: PlanState) -> list[Progress]:
-    recordings = all_recordings(study)
-    recorded = {camera: Reel(each).recorded for camera, each in recordings.items()}
+    recorded = recorded_time(study)
     rows: dict[tuple[str, Source], Progress] = {}
     for each in list_selections(study):
         task, source = each.task, Source.CLIPS if each.source == DECOY else Source(each.source)
@@ -40,7 +38,7 @@ def sample_progress(study: Study, state: PlanState) -> list[Progress]:
         row.tasks += 1
         row.length += task.end - task.start
         row.signed += bool(task.signed_by)
-        has_footage = task.camera.id in recorded and recorded[task.camera.id].crop(task.start, task.end)
+        has_footage = recorded[task.camera.id].crop(task.start, task.end)
         row.awaiting_footage += not (has_footage or task.signed_by)
     return [rows[key] for key in sorted(rows)]
 

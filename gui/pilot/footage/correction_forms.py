@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit
 
 from gui.pilot.footage.intake_form import OVERLAY
+from gui.pilot.footage.overview import CameraFootage
 from gui.pilot.forms import Form, NumberBox, fields, zone_box
 from gui.pilot.page import Pilot
 from gui.rows import Column, Rows
@@ -16,7 +17,6 @@ from labelling.footage.corrections import Correction, correct, declare_overlay, 
 from labelling.footage.lengths import Misfit
 from labelling.footage.reel import Recording
 from labelling.names import counted
-from labelling.reviews.ledger import CameraTime
 from labelling.study import Study
 
 _WORK_FOLLOWS = "Labels, counts and watched time stay on their frames."
@@ -35,7 +35,7 @@ class _EditForm(Form):
 class _FilesForm(_EditForm):
     """For the file in hand, or for more of its camera's."""
 
-    def __init__(self, pilot: Pilot, title: str, verb: str, time: CameraTime, file: Recording) -> None:
+    def __init__(self, pilot: Pilot, title: str, verb: str, time: CameraFootage, file: Recording) -> None:
         super().__init__(pilot, title, verb)
         self._camera, every = time.camera, time.recordings
         in_folder = [each for each in every if each.path.parent == file.path.parent]
@@ -55,7 +55,7 @@ class _FilesForm(_EditForm):
 
 
 class CorrectForm(_FilesForm):
-    def __init__(self, pilot: Pilot, time: CameraTime, file: Recording) -> None:
+    def __init__(self, pilot: Pilot, time: CameraFootage, file: Recording) -> None:
         super().__init__(pilot, "Correct the start, zone or camera", "Correct", time, file)
         self.start = QLineEdit(placeholderText="As it is, or such as 2026-06-14 14:05:10")
         self.camera = QLineEdit(time.camera.name)
@@ -80,7 +80,7 @@ class CorrectForm(_FilesForm):
 
 
 class StretchForm(_FilesForm):
-    def __init__(self, pilot: Pilot, time: CameraTime, file: Recording) -> None:
+    def __init__(self, pilot: Pilot, time: CameraFootage, file: Recording) -> None:
         super().__init__(pilot, "Stretch footage", "Stretch", time, file)
         own, outcome = file.length / file.stretch, text("", "muted")
         self.factor = NumberBox(0.001, 1000, " ×", step=0.5)
@@ -103,7 +103,7 @@ class StretchForm(_FilesForm):
 
 
 class DescribeForm(_FilesForm):
-    def __init__(self, pilot: Pilot, time: CameraTime, file: Recording) -> None:
+    def __init__(self, pilot: Pilot, time: CameraFootage, file: Recording) -> None:
         super().__init__(pilot, "How it was recorded", "Save", time, file)
         self.kept = QComboBox(placeholderText="Not said yet")
         self.kept.addItems(["All the time", "Only when triggered"])

@@ -42,7 +42,7 @@ class _Model(QAbstractTableModel):
     def layers(self, index: Index) -> list[Spans]:
         """In the order of the legend."""
         each, day = self.cameras[index.row()], self.days[index.column()]
-        recorded = each.reel.recorded.crop(*day)
+        recorded = each.recorded.crop(*day)
         down = self._down.get(each.camera.name, Spans())
         return [recorded, each.reviewed.crop(*day), each.queued.crop(*day) & recorded, down.crop(*day)]
 

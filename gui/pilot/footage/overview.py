@@ -1,12 +1,13 @@
 """What the Footage page shows, gathered off the UI thread."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from labelling.cameras import Camera
 from labelling.clocks import show_duration
-from labelling.footage.catalogue import stated_starts
+from labelling.footage.catalogue import all_recordings, stated_starts
 from labelling.footage.lengths import Misfit, study_misfits
-from labelling.footage.reel import Recording
+from labelling.footage.reel import Recording, Reel
 from labelling.footage.relinking import offline
 from labelling.footage.triggered import cameras_to_ask_about
 from labelling.reviews.ledger import CameraTime, camera_times, days_with_footage
@@ -14,12 +15,22 @@ from labelling.spans import Spans
 from labelling.study import Study
 from metrics.alerts.outages import load_outages
 
-File = tuple[CameraTime, Recording]
+
+@dataclass(frozen=True)
+class CameraFootage(CameraTime):
+    recordings: list[Recording]
+
+    @cached_property
+    def reel(self) -> Reel:
+        return Reel(self.recordings)
+
+
+File = tuple[CameraFootage, Recording]
 
 
 @dataclass(frozen=True)
 class Footage:
-    cameras: list[CameraTime]
+    cameras: list[CameraFootage]
     days: list[tuple[int, int]]
     down: dict[str, Spans]
     files: list[File]
@@ -45,7 +56,10 @@ class Footage:
 
 
 def load_footage(study: Study) -> Footage:
-    cameras = camera_times(study)
+    recordings = all_recordings(study)
+    cameras = [
+        CameraFootage(**vars(each), recordings=recordings[each.camera.id]) for each in camera_times(study)
+    ]
     outages = load_outages(study).groupby("camera")
     down = {str(name): Spans.from_arrays(each["start"], each["end"]) for name, each in outages}
     files = [(each, recording) for each in cameras for recording in each.recordings]
@@ -57,5 +71,5 @@ def load_footage(study: Study) -> Footage:
         offline(recording for _, recording in files),
         stated_starts(study),
         study_misfits(study),
-        cameras_to_ask_about(study, ((each.camera, each.reel) for each in cameras)),
+        cameras_to_ask_about(study, ((each.camera, each.recorded) for each in cameras)),
     )

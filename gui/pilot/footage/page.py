@@ -13,7 +13,7 @@ from gui.pilot.footage.correction_forms import CorrectForm, DescribeForm, Misfit
 from gui.pilot.footage.day_map import DayMap, legend
 from gui.pilot.footage.intake_form import IntakeForm
 from gui.pilot.footage.notices import Notice, Notices
-from gui.pilot.footage.overview import File, Footage, load_footage
+from gui.pilot.footage.overview import CameraFootage, File, Footage, load_footage
 from gui.pilot.forms import Form, choose_folder, choose_paths
 from gui.pilot.page import Page, Pilot
 from gui.player.player import Player
@@ -29,7 +29,6 @@ from labelling.footage.reel import Recording
 from labelling.footage.relinking import relink
 from labelling.footage.triggered import question_about
 from labelling.names import counted
-from labelling.reviews.ledger import CameraTime
 from labelling.reviews.tasks import free_review_at
 from labelling.scan.runner import Outcome, scan_study
 from labelling.study import Study
@@ -101,7 +100,7 @@ class FootagePage(Page[Footage]):
                 button("Add a folder…", self._choose_folder),
             )
             return
-        recorded = sum(each.reel.recorded.length for each in data.cameras)
+        recorded = sum(each.recorded.length for each in data.cameras)
         reviewed = sum(each.reviewed.length for each in data.cameras)
         clocked = [each for each in data.cameras if each.camera.has_clock]
         sources = counted(len(data.cameras), "camera" if clocked else "clip")
@@ -147,11 +146,11 @@ class FootagePage(Page[Footage]):
             self.pilot.announced.emit,
         )
 
-    def _open_form(self, form: Callable[[Pilot, CameraTime, Recording], Form]) -> None:
+    def _open_form(self, form: Callable[[Pilot, CameraFootage, Recording], Form]) -> None:
         if file := self.files.current:
             form(self.pilot, *file).open()
 
-    def _show_day(self, each: CameraTime, day: tuple[int, int]) -> None:
+    def _show_day(self, each: CameraFootage, day: tuple[int, int]) -> None:
         that_day = [(each, file) for file in each.recordings if file.start < day[1] and day[0] < file.end]
         self._show_files(that_day + self._clips)
 
@@ -227,7 +226,7 @@ class FootagePage(Page[Footage]):
         if file := self.files.current:
             self._review(file[0], file[1].start, file[1].end)
 
-    def _review(self, each: CameraTime, start: int, end: int) -> None:
+    def _review(self, each: CameraFootage, start: int, end: int) -> None:
         self.player.pause()
         self.pilot.work(
             "Queueing footage…",

@@ -69,9 +69,7 @@ class ConditionsForm(Form):
         super().__init__(pilot.window, "Conditions", "Add this span")
         self._pilot, self._zone = pilot, pilot.study.zone
         times = camera_times(pilot.study)
-        self._footage = {
-            each.camera.name: (each.reel.recorded | each.reviewed, each.reviewed) for each in times
-        }
+        self._footage = {each.camera.name: (each.recorded | each.reviewed, each.reviewed) for each in times}
         # Clips share no time with anything, so "all cameras" shows those with a clock if there are any.
         self._shared = [each.camera.name for each in times if each.camera.has_clock] or list(self._footage)
         self.name, self.camera = named(QComboBox(editable=True), "Condition"), named(QComboBox(), "Camera")

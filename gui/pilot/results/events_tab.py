@@ -145,7 +145,7 @@ class EventsTab(Tab[Result]):
         if self.result is None:
             return
         reels = self.result.reels
-        reel = reels.get(chosen.camera, Reel(()))
+        reel = reels[chosen.camera]
         start, end = chosen.to_watch
         if self._lanes_for != (chosen.camera, chosen.type):
             self._lanes_for = chosen.camera, chosen.type
@@ -163,9 +163,7 @@ class EventsTab(Tab[Result]):
             self._offer_saving(None)
             self.player.clear("The study has no footage of this moment.")
         following = self.rows.items[self.rows.currentIndex().row() + 1 :: len(self.rows.items)]
-        self.player.prefetch(
-            [(reels[each.camera], each.to_watch[0]) for each in following if each.camera in reels]
-        )
+        self.player.prefetch([(reels[each.camera], each.to_watch[0]) for each in following])
 
     def _offer_saving(self, watched: tuple[Reel, Finding] | None) -> None:
         self._watched = watched

@@ -20,9 +20,7 @@ from gui.pilot.results.settings_form import SettingsForm
 from gui.pilot.results.slices_tab import SlicesTab
 from gui.pilot.results.verdict_tab import VerdictTab
 from gui.widgets import STRETCH, button, column, named, refill, row, say, text
-from labelling.cameras import list_cameras
-from labelling.footage.catalogue import all_recordings
-from labelling.footage.reel import Reel
+from labelling.footage.catalogue import Reels
 from labelling.study import Study
 from metrics import wording
 from metrics.alerts.mapping import UnmappedNames
@@ -44,7 +42,6 @@ _CARD_LISTS = ("Missed", "False alarms", "All events", "All alerts")
 @dataclass(frozen=True)
 class Loaded:
     evaluation: Evaluation
-    reels: dict[str, Reel]
     settings: Settings
     conditions: list[Condition]
     scopes: list[Scope]
@@ -148,16 +145,10 @@ class ResultsPage(Page[Loaded | None]):
         ground.record_look("results", [evaluation])
         return Loaded(
             evaluation.scored(),
-            self._reels(study),
             load_settings(study),
             list_conditions(study),
             ground.scopes,
         )
-
-    @staticmethod
-    def _reels(study: Study) -> dict[str, Reel]:
-        recordings = all_recordings(study)
-        return {camera.name: Reel(recordings[camera.id]) for camera in list_cameras(study)}
 
     def show_data(self, data: Loaded | None) -> None:
         self._loaded = data
@@ -216,7 +207,7 @@ class ResultsPage(Page[Loaded | None]):
             return
         loaded, evaluation = self._loaded, self._loaded.evaluation
         result = Result(
-            evaluation, self.types.currentText(), loaded.reels, loaded.settings, loaded.conditions
+            evaluation, self.types.currentText(), Reels(self.pilot.study), loaded.settings, loaded.conditions
         )
         self.subtitle.setText(wording.rests_on(result.tally))
         say(self._cautions, "\n".join(evaluation.cautions))

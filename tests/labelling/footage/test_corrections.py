@@ -111,7 +111,7 @@ def test_what_looks_triggered():
         return Reel(Recording(n, None, "", NOON + n * every, length) for n in range(40))
 
     bursts = reel(20 * MINUTE, MINUTE)
-    assert looks_triggered(bursts, Spans())
-    assert not looks_triggered(bursts, bursts.recorded.shift(10 * SECOND))
-    assert not looks_triggered(reel(MINUTE, 52 * SECOND), Spans())
-    assert not looks_triggered(reel(24 * HOUR, 8 * HOUR), Spans())
+    assert looks_triggered(bursts.recorded, Spans())
+    assert not looks_triggered(bursts.recorded, bursts.recorded.shift(10 * SECOND))
+    assert not looks_triggered(reel(MINUTE, 52 * SECOND).recorded, Spans())
+    assert not looks_triggered(reel(24 * HOUR, 8 * HOUR).recorded, Spans())
