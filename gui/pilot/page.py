@@ -26,6 +26,7 @@ PAGES = {
     "Results": ("mdi6.chart-box-outline", "gui.pilot.results.page:ResultsPage"),
     "Measures": ("mdi6.counter", "gui.pilot.measures.page:MeasuresPage"),
     "Report": ("mdi6.file-document-outline", "gui.pilot.report:ReportPage"),
+    "History": ("mdi6.history", "gui.pilot.history.page:HistoryPage"),
 }
 """Each page's icon and class, in the order of the work."""
 

@@ -9,7 +9,7 @@ from PySide6.QtGui import QHideEvent, QImage, QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from gui.player.bar import Bar
-from gui.player.view import View
+from gui.player.view import Overlay, View
 from labelling.footage.decoder import Decoder
 from labelling.footage.playback import Playback, Screen
 from labelling.footage.reel import Reel
@@ -186,6 +186,10 @@ class Player(QWidget):
     def prefetch(self, places: Sequence[tuple[Reel, int]]) -> None:
         """Have the first few of these ready, in place of any hinted before."""
         self._playback.prefetch(places)
+
+    def set_overlay(self, overlay: Overlay | None) -> None:
+        self._view.overlay = overlay
+        self._view.update()
 
     def cycle_zoom(self) -> None:
         self._view.cycle_zoom()

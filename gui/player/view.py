@@ -1,5 +1,7 @@
 """The picture: letterboxed, zoomed, panned and brightened."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
@@ -17,6 +19,9 @@ from gui.theme import DARK
 from labelling.footage.picture import Box, Picture, Region, Renderer, even
 
 _SURROUND = QColor(DARK.window).darker(170)
+Overlay = Callable[[QPainter, QRectF], None]
+"""Draws over the picture. It is given where the whole picture lies, zoomed and panned."""
+
 _ZOOMS = (2, 4)
 _MOST_ZOOM = 16
 _GAMMAS = (1.0, 1.6, 2.4)
@@ -39,6 +44,7 @@ class View(QWidget):
         self._centre = QPointF(0.5, 0.5)
         self._grabbed = QPointF()
         self._renderer = Renderer()
+        self.overlay: Overlay | None = None
 
     @property
     def box(self) -> Box:
@@ -96,6 +102,12 @@ class View(QWidget):
             painter.fillRect(self.rect(), _SURROUND)
             painter.setClipping(False)
             painter.drawImage(corner, image)
+            if self.overlay:
+                (width, height), region = self._full_size(self._content), self._region(self._content)
+                self.overlay(
+                    painter,
+                    QRectF(corner.x() - region.left * width, corner.y() - region.top * height, width, height),
+                )
         if self._in_sight():
             self.painted.emit(self.zoom > 1)
 
