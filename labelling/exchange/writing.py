@@ -33,6 +33,7 @@ LEFT_OUT = {
 }
 """For each format that can be written, what it cannot hold."""
 
+_EVENT_COLUMNS = ["camera", "type", "start", "end", "certain", "zone", "note"]
 _TIMES = {"start": "int64", "end": "int64"}
 
 
@@ -58,7 +59,8 @@ def label_set(study: Study, reviewer: str | None = None) -> LabelSet:
     reference = build_reference(study)
     if reference.events.empty and reference.reviewed.empty:
         raise Refusal("The study has no labels or reviewed time yet. Review some footage first.")
-    return LabelSet(reference.events, reference.reviewed)
+    attributes = [name for name in reference.events.columns if name.startswith(ATTRIBUTE)]
+    return LabelSet(reference.events[[*_EVENT_COLUMNS, *attributes]], reference.reviewed)
 
 
 def _work_of(study: Study, reviewer: str) -> LabelSet:
@@ -75,7 +77,7 @@ def _work_of(study: Study, reviewer: str) -> LabelSet:
     ]
     events = pd.DataFrame(
         [(cameras[e.camera], e.type, e.start, e.end, e.certain, e.zone, e.note) for e in own],
-        columns=["camera", "type", "start", "end", "certain", "zone", "note"],
+        columns=_EVENT_COLUMNS,
     )
     attributes = pd.DataFrame([each.attributes for each in own]).fillna("").add_prefix(ATTRIBUTE)
     reviewed = pd.DataFrame(
