@@ -1,20 +1,22 @@
-"""The Qt application, and what happens when something goes wrong in it."""
+"""Running the Qt application."""
 
 import os
 import signal
 import sys
-import traceback
-from collections.abc import Callable
-from types import TracebackType
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 import resources
+from gui.collector import collecting_on_this_thread
+from gui.faults import reporting_faults
 from gui.launch import INSTALL_HINT
-from gui.widgets import tell
-from labelling.errors import Refusal
+from labelling.study.storage import waiting_at_most
+
+_SECONDS_TO_WAIT_FOR_LOCK = 2
 
 
 def run(make_window: Callable[[], QWidget]) -> None:
@@ -23,12 +25,19 @@ def run(make_window: Callable[[], QWidget]) -> None:
     qInstallMessageHandler(None)
     application.setStyle("Fusion")
     application.setWindowIcon(QIcon(str(resources.FOLDER / "icons" / "truthreel.svg")))
-    sys.excepthook = report_error
     # Every edit is already on the disk, so Ctrl+C may end the program at once.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    window = make_window()
-    window.show()
-    application.exec()
+    with as_ui_thread(), reporting_faults():
+        window = make_window()
+        window.show()
+        application.exec()
+
+
+@contextmanager
+def as_ui_thread() -> Iterator[None]:
+    """It alone destroys Qt's objects, and it says that a study is in use rather than freeze behind it."""
+    with collecting_on_this_thread(), waiting_at_most(_SECONDS_TO_WAIT_FOR_LOCK):
+        yield
 
 
 def _explain_failed_start(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
@@ -37,21 +46,3 @@ def _explain_failed_start(kind: QtMsgType, context: QMessageLogContext, message:
         cause = "the display cannot be reached, or Qt lacks a system library"
         print(f"Error: The window cannot open: {cause}.\n{INSTALL_HINT}", file=sys.stderr, flush=True)
         os._exit(1)
-
-
-def report_error(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-    window = QApplication.activeWindow() or next(
-        filter(QWidget.isVisible, QApplication.topLevelWidgets()), None
-    )
-    if isinstance(error, Refusal):
-        tell(window, str(error))
-        return
-    detail = "".join(traceback.format_exception(error))
-    print(detail, file=sys.stderr)
-    # A fault in a timer would otherwise open ten boxes a second.
-    if not any(isinstance(each, QMessageBox) and each.isVisible() for each in QApplication.topLevelWidgets()):
-        tell(
-            window,
-            "Truthreel has hit a fault of its own. Your work is saved. Please send us the details.",
-            detail,
-        )

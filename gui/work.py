@@ -18,7 +18,8 @@ class Job(QObject):
 
     progressed = Signal(int, int)
     finished = Signal()
-    _ended = Signal(object, object)
+    _ended = Signal()
+    _outcome: tuple[Any, Exception | None]
 
     def __init__(
         self,
@@ -28,11 +29,11 @@ class Job(QObject):
         refused: Callable[[Exception], object] | None = None,
     ) -> None:
         super().__init__(parent)
-        self._done = done
+        self._work, self._done = work, done
         self._refused = refused or (lambda refusal: tell(parent, str(refusal)))
         self._stop_asked = self._abandoned = False
         self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
-        self._thread = threading.Thread(target=self._run, args=[work], name="job")
+        self._thread = threading.Thread(target=self._run, name="job")
         self._thread.start()
 
     def stop(self) -> None:
@@ -51,18 +52,23 @@ class Job(QObject):
             raise Cancelled
         self.progressed.emit(done, total)
 
-    def _run(self, work: Callable[[Progress], object]) -> None:
+    def _run(self) -> None:
         try:
             with as_refusal():
-                result = work(self._progress)
+                result = self._work(self._progress)
         except Exception as error:
-            self._ended.emit(None, error)
+            self._outcome = None, error
         else:
-            self._ended.emit(result, None)
+            self._outcome = result, None
+        self._ended.emit()
 
-    def _deliver(self, result: Any, error: Exception | None) -> None:
+    def _deliver(self) -> None:
+        # The thread must let go first, or it could be the one to destroy this and the widgets it refers to.
+        self.wait()
         self.finished.emit()
         self.setParent(None)
+        result, error = self._outcome
+        del self._outcome
         if self._abandoned or isinstance(error, Cancelled):
             return
         if error is None:

@@ -12,6 +12,8 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMainWindow, QStackedWidget
 
 from gui import settings
+from gui.keeper import Keeper
+from gui.pilot.backups import RestoreForm
 from gui.pilot.page import PAGES, Page, Pilot
 from gui.pilot.welcome import NewStudyForm, Welcome, choose_study, make_demo
 from gui.theme import apply_theme, desktop_theme
@@ -21,6 +23,8 @@ from labelling.errors import Refusal
 from labelling.packs.opening import is_pack, is_pack_of, open_pack
 from labelling.standard import current_standard
 from labelling.study import SUFFIX, Study
+from labelling.study.backups import list_backups
+from labelling.study.storage import Lost
 from metrics.alerts.suffixes import ALERT_SUFFIXES
 from metrics.schema import open_as_manager
 from metrics.systems import list_systems
@@ -30,7 +34,7 @@ if TYPE_CHECKING:
 
 
 class PilotWindow(QMainWindow):
-    def __init__(self, study: Study | None = None) -> None:
+    def __init__(self, study: Study | None = None, refusal: Refusal | None = None) -> None:
         super().__init__()
         self.setAcceptDrops(True)
         self._theme = desktop_theme()
@@ -46,10 +50,13 @@ class PilotWindow(QMainWindow):
         )
         menu.addAction("&Open…", QKeySequence.StandardKey.Open, lambda: choose_study(self, self.open_study))
         menu.addAction("Try the &demo", lambda: make_demo(self, self.open_study))
+        menu.addAction("&Restore a backup…", lambda: self._choose_backup(None))
         menu.addSeparator()
         menu.addAction("&Close", QKeySequence.StandardKey.Close, self._show_welcome)
         menu.addAction("&Quit", QKeySequence.StandardKey.Quit, self.close)
         self._show_study(study) if study else self._show_welcome()
+        if refusal:
+            QTimer.singleShot(0, self, lambda: self.explain_refusal(refusal))
 
     def open_study(self, path: Path) -> None:
         if is_pack(path):
@@ -58,9 +65,24 @@ class PilotWindow(QMainWindow):
         try:
             study = open_as_manager(path)
         except Refusal as refusal:
-            tell(self, str(refusal))
+            self.explain_refusal(refusal)
         else:
             self._show_study(study)
+
+    def explain_refusal(self, refusal: Exception) -> None:
+        if isinstance(refusal, Lost) and list_backups(refusal.path):
+            ask(self, str(refusal), {"Restore a backup…": partial(self._choose_backup, refusal.path)})
+        else:
+            tell(self, str(refusal))
+
+    def _choose_backup(self, study: Path | None) -> None:
+        RestoreForm(self, study, self.open_study).open()
+
+    def _backup_refused(self, refusal: Exception) -> None:
+        if isinstance(refusal, Lost):
+            self.explain_refusal(refusal)
+        elif self.pilot:
+            self.pilot.announced.emit(f"No backup was made. {refusal}")
 
     def _show_welcome(self) -> None:
         self._close_study()
@@ -75,6 +97,7 @@ class PilotWindow(QMainWindow):
         settings.note_recent(study.path)
         self.setWindowTitle(f"{study.name} – Truthreel")
         self.pilot = Pilot(study, self, self._theme)
+        self._keeper = Keeper(self, study.path, self._backup_refused)
         self.pilot.page_wanted.connect(self.go_to)
         self.pilot.review_wanted.connect(self._review)
         self._navigation, self._stack = named(QListWidget(), "Pages"), QStackedWidget()
@@ -141,7 +164,13 @@ class PilotWindow(QMainWindow):
     def changeEvent(self, event: QEvent) -> None:
         # The review window or a command may have changed the study meanwhile.
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow() and self.pilot:
-            self.pilot.edited.emit()
+            try:
+                self.pilot.study.last_change()
+            except Refusal as refusal:
+                # Closing a message box would bring us back here, for ever.
+                self.pilot.announced.emit(str(refusal))
+            else:
+                self.pilot.edited.emit()
         super().changeEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -212,6 +241,8 @@ class PilotWindow(QMainWindow):
             page.shutdown()
         finish_jobs(self)
         if self.pilot:
+            self._keeper.stop()
+            self._keeper.deleteLater()
             self.pilot.blockSignals(True)
             self.pilot.study.close()
             self.pilot.deleteLater()

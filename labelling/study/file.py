@@ -2,7 +2,7 @@
 
 import getpass
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Self
@@ -12,21 +12,15 @@ from sqlite_utils import Database, Migrations
 from labelling.clocks import find_zone
 from labelling.errors import Refusal
 from labelling.study import schema
+from labelling.study.backups import back_up
 from labelling.study.edits import Edit, Row, new_id
+from labelling.study.storage import Lost, connect, storage_faults
 
 SUFFIX = ".truthreel"
 
 _APPLICATION_ID = int.from_bytes(b"Reel")
-_SECONDS_TO_WAIT_FOR_LOCK = 30
-_STORAGE_FAULTS = {
-    sqlite3.SQLITE_NOTADB: "is not a Truthreel study",
-    sqlite3.SQLITE_CORRUPT: "is damaged. Restore it from a copy",
-    sqlite3.SQLITE_FULL: "cannot be written, as the disk is full. Free some space and try again",
-    sqlite3.SQLITE_READONLY: "cannot be written, as it or its folder is read-only",
-    sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check that its folder is there and may be written to",
-    sqlite3.SQLITE_IOERR: "cannot be read or written. Check that its drive is connected and not full",
-    sqlite3.SQLITE_BUSY: "is being written by another program. Try again when that has finished",
-}
+MANAGER_MIGRATIONS = frozenset({("metrics", "first_tables")})
+"""Named here too, as the reviewer's side cannot import them and must still recognise a newer study."""
 
 
 class Study:
@@ -36,10 +30,11 @@ class Study:
         """Open an existing study, bringing up to date the reviewer's tables and those of `migrations`."""
         if not path.is_file():
             problem = "is a folder, not a study" if path.is_dir() else "does not exist"
-            raise Refusal(f"{path} {problem}. Choose a {SUFFIX} file, or make a new study.")
+            raise Lost(path, f"{problem}. Choose a {SUFFIX} file, or make a new study")
         self.path = path.resolve()
         self.person = person or getpass.getuser()
-        with _storage_faults(path):
+        self._on_rollback: list[Callable[[], object]] = []
+        with storage_faults(path):
             self.db = _connect(path)
             try:
                 self._check_and_migrate([schema.MIGRATIONS, *migrations])
@@ -65,7 +60,7 @@ class Study:
         draft = path.with_name(f".{path.name}.{new_id()}")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            with _storage_faults(path), closing(_connect(draft)) as db, db.atomic():
+            with storage_faults(path), closing(_connect(draft)) as db, db.atomic():
                 db.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
                 schema.MIGRATIONS.apply(db)
                 edit = Edit(db)
@@ -78,14 +73,18 @@ class Study:
 
     def _check_and_migrate(self, sets: Sequence[Migrations]) -> None:
         if self.db.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
-            raise Refusal(f"{self.path} is not a Truthreel study.")
-        for each in sets:
-            known = {migration.name for migration in each.pending(Database(memory=True))}
-            if any(migration.name not in known for migration in each.applied(self.db)):
-                raise Refusal(f"{self.path} was made by a newer Truthreel. Update Truthreel to open it.")
-        for each in sets:
-            if each.pending(self.db):
-                with self.transaction():
+            raise Lost(self.path, "is not a Truthreel study")
+        applied = set(self.db.execute("SELECT migration_set, name FROM _sqlite_migrations"))
+        with closing(Database(memory=True, execute_plugins=False)) as blank:
+            wanted = {(each.name, migration.name) for each in sets for migration in each.pending(blank)}
+        if applied - wanted - MANAGER_MIGRATIONS:
+            raise Refusal(f"{self.path} was made by a newer Truthreel. Update Truthreel to open it.")
+        if due := wanted - applied:
+            # Adding the manager's tables to a new study changes nothing that it holds.
+            if dict(due).keys() & dict(applied).keys():
+                back_up(self.path)
+            with self.transaction():
+                for each in sets:
                     each.apply(self.db)
 
     def again(self) -> "Study":
@@ -97,7 +96,7 @@ class Study:
         return self
 
     def rows(self, sql: str, *parameters: object) -> list[Row]:
-        with _storage_faults(self.path):
+        with storage_faults(self.path):
             cursor = self.db.execute(sql, parameters)
             keys = [column[0] for column in cursor.description]
             return [dict(zip(keys, values, strict=True)) for values in cursor]
@@ -108,15 +107,23 @@ class Study:
         if self.db.conn.in_transaction:
             yield
             return
-        with _storage_faults(self.path):
+        with storage_faults(self.path):
             # Taking the write lock first keeps two programs from both extending the same end of the log.
             self.db.execute("BEGIN IMMEDIATE")
             try:
                 yield
                 self.db.commit()
             except BaseException:
+                for take_back in reversed(self._on_rollback):
+                    take_back()
                 self.db.rollback()
                 raise
+            finally:
+                self._on_rollback.clear()
+
+    def on_rollback(self, take_back: Callable[[], object]) -> None:
+        """For state in memory that has run ahead of the open transaction, whose commit may yet fail."""
+        self._on_rollback.append(take_back)
 
     @contextmanager
     def edit(self, action: str, *, by: str | None = None, **detail: object) -> Iterator[Edit]:
@@ -127,7 +134,8 @@ class Study:
             edit.write_log(by or self.person, action, detail | ({"entered_by": self.person} if by else {}))
 
     def last_entry(self) -> int:
-        return int(self.rows("SELECT max(id) AS entry FROM log")[0]["entry"])
+        # A blindfolded connection may read the log only as an edit does.
+        return int(self.rows("SELECT id, hash FROM log ORDER BY id DESC LIMIT 1")[0]["id"])
 
     def last_change(self) -> int:
         """The latest entry that is more than a look, which tells a view whether it is out of date."""
@@ -144,20 +152,7 @@ class Study:
 
 
 def _connect(path: Path) -> Database:
-    # SQLite's default journal, not WAL: a study must be whole in its one file when someone copies it.
-    return Database(sqlite3.connect(path, timeout=_SECONDS_TO_WAIT_FOR_LOCK), execute_plugins=False)
-
-
-@contextmanager
-def _storage_faults(path: Path) -> Iterator[None]:
-    """Tell a full disk or a wrong file from a bug."""
-    try:
-        yield
-    except sqlite3.DatabaseError as error:
-        fault = _STORAGE_FAULTS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
-        if fault is None:
-            raise
-        raise Refusal(f"{path} {fault}.") from error
+    return Database(connect(path), execute_plugins=False)
 
 
 def _reviewer_only(action: int, table: str | None, column: str | None, *context: str | None) -> int:
