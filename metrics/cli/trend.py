@@ -22,7 +22,6 @@ def trend() -> None:
 @json_option
 def show(path: Path, system: str | None, as_json: bool) -> None:
     """List the evaluations, the changes among them, what is flagged, and when the next is due."""
-    from labelling.clocks import show_date
     from labelling.errors import Refusal
     from labelling.names import listed
     from metrics.schema import open_as_manager
@@ -47,7 +46,7 @@ def show(path: Path, system: str | None, as_json: bool) -> None:
         print_rows([{title: cell(record) for title, cell in cells.items()} for record in each.records], False)
         for change in each.changes:
             number = f" (change {change.id})" if change.id else ""
-            click.echo(f"  {show_date(change.at, each.zone)}. {change.words}{number}")
+            click.echo(f"  {change.when(each.zone)}. {change.words}{number}")
         for flag in each.flags:
             click.echo(f"  ! {flag.words}")
         click.echo(f"  The next evaluation {each.due_words}.")

@@ -1,6 +1,7 @@
 """The changes that a study can tell by itself: versions, thresholds, the standard and the cameras."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 
 from labelling.names import listed, name_key
@@ -8,10 +9,10 @@ from labelling.standard import Standard
 from labelling.study import Row, Study
 from metrics.plan.vendors import list_versions
 from metrics.systems import list_systems
-from metrics.trend.comparing import keys
+from metrics.trend.comparing import keys, same_standard
 from metrics.trend.model import Record
 from metrics.trend.notes import Change
-from metrics.trend.records import meaning_digest
+from metrics.trend.records import wordings
 
 _REDEFINED = "the definition changed"
 
@@ -39,17 +40,18 @@ def found_changes(study: Study, records: Sequence[Record]) -> list[Change]:
 
 def _between(before: Record, after: Record) -> Iterator[Change]:
     """The day is not known, so they are put where the later footage starts."""
-    at, was, now = after.span[0], keys(before.cameras), keys(after.cameras)
+    change = partial(Change, after.span[0], dated=False)
+    was, now = keys(before.cameras), keys(after.cameras)
     if before.version and after.version and before.version != after.version:
-        yield Change(at, "model", after.system, f"version {after.version}")
+        yield change("model", after.system, f"version {after.version}")
     if before.threshold != after.threshold:
-        yield Change(at, "threshold", after.system, _moved(before.threshold, after.threshold))
-    if before.standard != after.standard:
-        yield Change(at, "standard", "", _REDEFINED)
+        yield change("threshold", after.system, _moved(before.threshold, after.threshold))
+    if not same_standard(before, after):
+        yield change("standard", "", _REDEFINED)
     if added := [each for each in after.cameras if name_key(each) not in was]:
-        yield Change(at, "camera", "", f"added {listed(added, 3)}")
+        yield change("camera", "", f"added {listed(added, 3)}")
     if gone := [each for each in before.cameras if name_key(each) not in now]:
-        yield Change(at, "camera", "", f"left out {listed(gone, 3)}")
+        yield change("camera", "", f"left out {listed(gone, 3)}")
 
 
 def _since(study: Study, latest: Record, system: int | None) -> Iterator[Change]:
@@ -68,7 +70,7 @@ def _since(study: Study, latest: Record, system: int | None) -> Iterator[Change]
             yield Change(row["at"], "threshold", latest.system, _moved(latest.threshold, row["threshold"]))
     for row in edited("standards", "true")[-1:]:
         standard = Standard.model_validate_json(row["body"])
-        if standard.find(latest.type) and meaning_digest(standard, latest.type) != latest.standard:
+        if standard.find(latest.type) and latest.standard not in wordings(study, latest.type):
             yield Change(row["at"], "standard", "", _REDEFINED)
     older = "SELECT c.id FROM cameras_history c JOIN log l ON l.id = c.added WHERE l.at <= ?1"
     covered = keys(latest.cameras)

@@ -23,19 +23,23 @@ def keys(names: Iterable[str]) -> set[str]:
     return set(map(name_key, names))
 
 
+def same_standard(one: Record, other: Record) -> bool:
+    return not {one.standard, *one.reworded}.isdisjoint({other.standard, *other.reworded})
+
+
 def obstacles(earlier: Record, later: Record) -> list[str]:
     """Why the two cannot be compared."""
     differences = {
         "another source of evidence": earlier.source != later.source,
         "another matching rule": earlier.rules != later.rules,
-        "another standard": earlier.standard != later.standard,
+        "another standard": not same_standard(earlier, later),
         "other cameras": keys(earlier.cameras) != keys(later.cameras),
-        "overlapping footage": _overlap(earlier, later),
+        "overlapping footage": overlap(earlier, later),
     }
     return [words for words, differs in differences.items() if differs]
 
 
-def _overlap(one: Record, other: Record) -> bool:
+def overlap(one: Record, other: Record) -> bool:
     theirs = {name_key(camera): span for camera, span in other.footage.items()}
     pairs = ((span, theirs.get(name_key(camera))) for camera, span in one.footage.items())
     return any(b and max(a[0], b[0]) < min(a[1], b[1]) for a, b in pairs)

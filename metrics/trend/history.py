@@ -80,7 +80,7 @@ class Series:
     @cached_property
     def _unmeasured(self) -> list[Change]:
         """Changes that some or all of the latest footage came before."""
-        return [each for each in self.changes if each.at > self.latest.span[0]]
+        return [each for each in self.changes if each.dated and each.at > self.latest.span[0]]
 
     @property
     def due(self) -> int:

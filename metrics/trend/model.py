@@ -1,23 +1,26 @@
 """What is kept of an issued result: enough to compare it with another when its study is gone."""
 
+from collections import Counter
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, StringConstraints, model_validator
 
 from labelling.clocks import WALL_CLOCK_FROM, has_clock
 from labelling.documents import Document
+from labelling.names import name_key
 from labelling.study.edits import digest_of
 from metrics.intervals import Estimate
 from metrics.plan.sources import Source
 
-LATEST_TIME = 2**53
+_LATEST_TIME = 2**53
 """In the year 2255."""
+_MOST_OF_A_KIND = 100
 
 _Words = Annotated[str, StringConstraints(max_length=2000)]
 _Digest = Annotated[str, StringConstraints(pattern="^[0-9a-f]{64}$")]
 _Amount = Annotated[float, Field(ge=0, le=1e15)]
 _Count = Annotated[int, Field(ge=0, le=10**12)]
-_Time = Annotated[int, Field(ge=-LATEST_TIME, le=LATEST_TIME)]
+_Time = Annotated[int, Field(ge=-_LATEST_TIME, le=_LATEST_TIME)]
 
 
 class Figure(Document):
@@ -58,6 +61,8 @@ class Record(Document):
     threshold: float | None
     standard: _Digest
     """Of what the standard says of this type."""
+    reworded: tuple[_Digest, ...] = ()
+    """The same of earlier wordings, which the manager has said mean the same."""
     blind: bool
     imports: tuple[_Digest, ...]
     reference: _Digest
@@ -93,3 +98,10 @@ class EvaluationsFile(Document):
     format: Literal["truthreel evaluations 1"] = "truthreel evaluations 1"
     synthetic: bool
     evaluations: Annotated[tuple[Record, ...], Field(max_length=2000)]
+
+    @model_validator(mode="after")
+    def _is_one_report(self) -> Self:
+        kinds = Counter((name_key(each.system), name_key(each.type)) for each in self.evaluations)
+        if max(kinds.values(), default=0) > _MOST_OF_A_KIND:
+            raise ValueError(f"it has over {_MOST_OF_A_KIND} evaluations of one system and type")
+        return self

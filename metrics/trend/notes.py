@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
+from zoneinfo import ZoneInfo
 
-from labelling.clocks import has_clock
+from labelling.clocks import has_clock, show_date
 from labelling.errors import Refusal
 from labelling.names import listed, name_key
 
@@ -27,6 +28,11 @@ class Change:
     note: str
     id: int | None = None
     """None for one that the study found by itself."""
+    dated: bool = True
+    """If not, all that is known is that it had happened by then."""
+
+    def when(self, zone: ZoneInfo) -> str:
+        return ("" if self.dated else "By ") + show_date(self.at, zone)
 
     @property
     def words(self) -> str:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from labelling.clocks import now
 from labelling.errors import Refusal
 from labelling.names import counted, name_key, natural_order
-from labelling.standard import Standard, current_standard
+from labelling.standard import Change, Standard
 from labelling.study import Study
 from labelling.study.edits import digest_of
 from metrics.plan.scope import by_camera
@@ -22,21 +22,34 @@ if TYPE_CHECKING:
 EVALUATIONS_FILE = "evaluations.json"
 
 _LARGEST_FILE = 20_000_000
-_MEANING = {"definition", "starts", "ends", "same_event", "examples", "counterexamples", "shortest"}
 
 
 def meaning_digest(standard: Standard, type_name: str) -> str:
     """Of what decides whether something is an event of this type. Its name and other types play no part."""
     found = standard.find(type_name)
-    return digest_of([standard.guidance, found and found.model_dump(include=_MEANING)])
+    return digest_of([standard.guidance, found and found.meaning])
+
+
+def wordings(study: Study, type_name: str) -> list[str]:
+    """The digest of the type's meaning now, and then of each earlier wording that meant the same."""
+    digests: dict[str, None] = {}
+    names, reworded = [type_name], True
+    for row in study.rows("SELECT body, changes FROM standards ORDER BY id DESC"):
+        standard = Standard.model_validate_json(row["body"])
+        found = next(filter(None, map(standard.find, names)), None)
+        digest = found and meaning_digest(standard, found.name)
+        if not (found and digest and (reworded or digest in digests)):
+            break
+        digests[digest], names = None, [found.name, *found.former_names]
+        reworded = json.loads(row["changes"] or "{}").get(found.name) == Change.REWORDS
+    return list(digests) or [meaning_digest(Standard(), type_name)]
 
 
 def as_records(study: Study, evaluations: Sequence["Evaluation"], issued: int) -> list[Record]:
-    standard = current_standard(study)
-    return [record for each in evaluations for record in _records(each, standard, issued)]
+    return [record for each in evaluations for record in _records(study, each, issued)]
 
 
-def _records(evaluation: "Evaluation", standard: Standard, issued: int) -> Iterator[Record]:
+def _records(study: Study, evaluation: "Evaluation", issued: int) -> Iterator[Record]:
     events, reviewed = evaluation.evidence.events, evaluation.evidence.reviewed
     drawn_from = [camera for camera, spans in evaluation.sample.population.items() if spans]
     for name, tally in evaluation.scorecard.by_type.items():
@@ -55,6 +68,7 @@ def _records(evaluation: "Evaluation", standard: Standard, issued: int) -> Itera
             .tolist()
         )
         rules: dict[Any, Any] = asdict(tally.rules)
+        standard, *reworded = wordings(study, name)
         yield Record(
             system=evaluation.system.name,
             version=evaluation.system.version.name,
@@ -66,7 +80,8 @@ def _records(evaluation: "Evaluation", standard: Standard, issued: int) -> Itera
             cameras=tuple(sorted({*drawn_from, *watched}, key=natural_order)),
             threshold=rules.pop("threshold"),
             rules=rules,
-            standard=meaning_digest(standard, name),
+            standard=standard,
+            reworded=tuple(reworded),
             blind=evaluation.blind,
             imports=tuple(sorted(each.digest for each in evaluation.imports)),
             reference=digest_of([marked, watched]),

@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from labelling.clocks import now, show_date, to_datetime
+from labelling.clocks import now, to_datetime
 from labelling.names import counted
 from labelling.study import Study
 from metrics.measures.section import Grid, Section
 from metrics.trend.changes import show_threshold
-from metrics.trend.comparing import METHOD, keys
+from metrics.trend.comparing import METHOD, keys, overlap
 from metrics.trend.history import MEASURES, Measure, Series, load_history
 from metrics.trend.model import Record
 from metrics.trend.notes import Change, chosen_interval
@@ -71,15 +71,16 @@ def trend_section(
             replace(each, changes=[replace(c, note="") if c.id else c for c in each.changes])
             for each in series
         ]
-    lines = [each for each in series if len(each.records) > 1]
+    # A report that is issued again on the same footage is no trend.
+    lines = [each for each in series if not all(overlap(one, each.latest) for one in each.records)]
     planned = any(each.latest.period for each in series)
     if not (series and (lines or planned or chosen_interval(study))):
         return None
     soonest = min(series, key=lambda each: each.due)
+    opening = "Figures are shown with their 95% intervals" if lines else "No other footage has been evaluated"
     summary = (
-        f"{'Figures are shown with their 95% intervals' if lines else 'There is no earlier evaluation'}. "
-        f"The next evaluation {soonest.due_words}. One is due every {counted(history.days, 'day')}, "
-        "and after any change to the system or the site."
+        f"{opening}. The next evaluation {soonest.due_words}. "
+        f"One is due every {counted(history.days, 'day')}, and after any change to the system or the site."
     )
     cautions = [f"{each.title}: {flag.words}" for each in series for flag in each.flags]
     if not lines:
@@ -93,7 +94,7 @@ def trend_section(
     drawn, marks = lines[:_MOST_LINES], numbered_changes(lines)
     if marks:
         rows = [
-            [f"{place}. {each.words}", each.system or "All", show_date(each.at, study.zone)]
+            [f"{place}. {each.words}", each.system or "All", each.when(study.zone)]
             for each, place in marks.items()
         ]
         grids.append(Grid("Changes", ["Change", "System", "Date"], rows))

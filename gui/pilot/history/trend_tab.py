@@ -112,9 +112,7 @@ class TrendTab(QWidget):
         self._side.addStretch(1)
 
     def _change_row(self, series: Series, change: Change, number: int) -> QWidget:
-        words = column(
-            text(change.words, wrap=True), text(show_date(change.at, series.zone), "muted"), spacing=0
-        )
+        words = column(text(change.words, wrap=True), text(change.when(series.zone), "muted"), spacing=0)
         line = row(column(text(str(number), "muted"), STRETCH), words, grow=words)
         if change.id:
             line.addWidget(button("Withdraw", partial(self._withdraw, change.id), "key"))
