@@ -1,4 +1,4 @@
-"""The tables that only the manager may read. docs/study-file.md describes each column."""
+"""The tables that only the manager may read. docs/study-file.md describes them."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""The tables of the full pilot. docs/study-file.md describes each column."""
+"""The tables of the full pilot. docs/study-file.md describes them."""
 
 from sqlite_utils import Database
 
