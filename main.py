@@ -25,7 +25,9 @@ class Commands(click.Group):
             with as_refusal():
                 return super().invoke(ctx)
         except Refusal as refusal:
-            raise click.ClickException(str(refusal)) from refusal
+            from labelling.study.backups import remedy
+
+            raise click.ClickException(f"{refusal}{remedy(refusal)}") from refusal
 
 
 def _planned_margin(path: Path) -> int | None:
@@ -113,7 +115,14 @@ def main() -> None:
     # Importing pandas makes so many objects that collecting among them, then and at exit, takes 0.2 s.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
-    truthreel()
+    try:
+        truthreel()
+    except Exception as error:
+        from labelling.faults import describe_fault, log_fault
+
+        click.echo(description := describe_fault(error), err=True)
+        log = log_fault(description)
+        sys.exit(f"Truthreel has hit a fault of its own. Please send us {log or 'these details'}.")
 
 
 if __name__ == "__main__":

@@ -52,14 +52,22 @@ def _shown_as_pack(path: Path) -> bool:
 def show_pilot(path: Path | None) -> None:
     if path and _shown_as_pack(path):
         return
+    from labelling.study.backups import list_backups
+    from labelling.study.storage import Lost
     from metrics.schema import open_as_manager
 
-    study = open_as_manager(path) if path else None
+    study = lost = None
+    try:
+        study = open_as_manager(path) if path else None
+    except Lost as refusal:
+        if not list_backups(refusal.path):
+            raise
+        lost = refusal
     _require_window()
     from gui.application import run
     from gui.pilot.window import PilotWindow
 
-    run(lambda: PilotWindow(study))
+    run(lambda: PilotWindow(study, lost))
 
 
 def show_review(path: Path, reviewer: str | None) -> None:

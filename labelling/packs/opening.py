@@ -12,12 +12,12 @@ from sqlite_utils import Database
 
 from labelling.errors import Refusal
 from labelling.study import SUFFIX, Study, schema
+from labelling.study.storage import user_version
 
 CLIPS = "clips"
 PACK_MARK = int.from_bytes(b"Pack")
 """SQLite's `user_version`, which can be read without opening the database."""
 
-_MARK_AT = 60
 _LARGEST_FILE = 500_000_000
 _NAMES_ANOTHER_JOURNAL = bytes.fromhex("d9d505f920a163d7")
 """Ends a journal that names some other file, which SQLite would delete on opening the database."""
@@ -57,8 +57,7 @@ def _candidates(path: Path) -> list[Path]:
 def _is_marked(path: Path) -> bool:
     if not path.is_file():
         return False
-    with path.open("rb") as file:
-        return int.from_bytes(file.read(_MARK_AT + 4)[_MARK_AT:]) == PACK_MARK
+    return user_version(path) == PACK_MARK
 
 
 def altered(file: Path, how: str) -> Refusal:

@@ -1,8 +1,18 @@
+import gc
+
 import pytest
 
+from gui.application import as_ui_thread
 from labelling.folders import settings_folder
 
 
 @pytest.fixture(autouse=True)
 def default_settings():
     (settings_folder() / "truthreel.ini").unlink(missing_ok=True)
+
+
+@pytest.fixture(autouse=True)
+def ui_thread(qapp):
+    with as_ui_thread():
+        yield
+        gc.collect()  # Or the next test's threads would.
