@@ -16,7 +16,11 @@ from metrics.alerts.mapping import map_names
 from metrics.alerts.store import Coverage, import_alerts
 from metrics.analysis.conditions import CONDITIONS, add_conditions, from_table
 from metrics.analysis.settings import Settings, save_settings
+from metrics.report.claims import Claim, Claims, save_claims
+from metrics.report.issued import list_issued
+from metrics.report.manifest import HTML, fresh_folder
 from metrics.schema import open_as_manager
+from metrics.study_rules import leads, study_rules
 from metrics.systems import set_live_threshold
 from resources.demo import DemoFiles, make_demo_files
 
@@ -57,18 +61,25 @@ def _fill(study: Study, files: DemoFiles) -> None:
     save_settings(study, Settings(position=files.position, expected_conditions=("rain", "fog")))
     add_conditions(study, from_table(read_table(files.conditions, CONDITIONS)))
     for camera, start, end in files.open_tasks:
-        assign_task(study, find_camera(study, camera), from_datetime(start), from_datetime(end))
+        span = from_datetime(start), from_datetime(end)
+        assign_task(study, find_camera(study, camera), *span, leads(study_rules(study).values()))
     for each in files.systems:
         system = import_alerts(
             study, each.name, read_table(each.alerts, ALERTS), ReadOptions(), Coverage()
         ).system
         map_names(study, system, {"camera": each.cameras, "type": each.types})
         set_live_threshold(study, system, each.threshold)
+        claim = Claim(type="intrusion", recall=0.99, false_alarms_per_camera_day=1)
+        save_claims(study, system, Claims(by_type=(claim,), source="a made-up brochure"))
 
 
 def demo_report(study: Study, folder: Path) -> Path:
     """The page to open. Making it is no look at the alerts, so the demo's open tasks stay blind."""
-    from metrics.ground import Ground
-    from metrics.report.folder import write_report
+    from metrics.report.folder import issue_report
 
-    return write_report(study, Ground(study, extras=True).evaluate_all(), folder / "report")
+    latest = next(iter(list_issued(study)), None)
+    if latest and latest.entry >= study.last_change() and (folder / latest.folder / HTML).is_file():
+        return folder / latest.folder / HTML
+    out = fresh_folder(folder / "report")
+    issue_report(study, out, is_a_look=False)
+    return out / HTML

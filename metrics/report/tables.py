@@ -2,6 +2,10 @@
 
 from sqlite_utils import Database
 
+from labelling.study import history_table
+
 
 def create_tables(db: Database) -> None:
-    pass
+    history_table(db, "claims", {"id": int, "body": str})
+    history_table(db, "review_cost", {"id": int, "hourly": float, "currency": str})
+    history_table(db, "reports", {"id": int, "fingerprint": str, "folder": str, "copy_for": str})

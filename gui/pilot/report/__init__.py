@@ -1,0 +1,5 @@
+"""The Report page."""
+
+from gui.pilot.report.page import ReportPage
+
+__all__ = ["ReportPage"]

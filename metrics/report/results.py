@@ -1,0 +1,160 @@
+"""The matching rule, and the figures in full."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import combinations
+
+from labelling.clocks import WALL_CLOCK_FROM
+from labelling.names import counted
+from metrics import wording
+from metrics.analysis.baselines import baselines
+from metrics.analysis.comparison import compare
+from metrics.analysis.figures import Figure
+from metrics.analysis.projection import ASSUMPTION, from_measured
+from metrics.analysis.slices import Slicer
+from metrics.analysis.tradeoff import tradeoff
+from metrics.charts.curve import draw_curve
+from metrics.charts.rule import draw_rule
+from metrics.charts.slices import draw_slices
+from metrics.evaluation import Evaluation
+from metrics.plan.sources import Source
+from metrics.report.blocks import LONGEST_LIST, Block, Heading, Picture, Text, table_of
+from metrics.report.dossier import Dossier
+from metrics.scoring import Rules
+
+_WITHOUT_A_SAMPLE_OF_TIME = (
+    "recall",
+    "false_alarms_per_camera_day",
+    "precision",
+    "false_alarms_per_detection",
+)
+_FIXED_WAYS = ("camera", "hour", "daylight", "condition", "week", "zone")
+_MOST_WITHOUT_A_CHART = 8
+_FEWEST_EVENTS_FOR_A_CURVE = 10
+
+
+def results(dossier: Dossier) -> Iterator[Block]:
+    yield from _rules(dossier)
+    for evaluation, name in dossier.results():
+        yield Heading(dossier.title(evaluation, name))
+        yield from _figures(dossier, evaluation, name)
+        if evaluation.is_whole:
+            yield from _analysis(dossier, evaluation, name)
+    yield from _comparisons(dossier)
+    yield from (block for each in dossier.record.measures for block in each.blocks)
+
+
+def _rules(dossier: Dossier) -> Iterator[Block]:
+    types: dict[Rules, dict[str, None]] = {}
+    for evaluation, name in dossier.results():
+        types.setdefault(replace(evaluation.scorecard.by_type[name].rules, threshold=None), {})[name] = None
+    for rules, names in types.items():
+        yield Text(rules.describe(), lead=f"The rule for {', '.join(names)}.")
+    for rules, names in list(types.items())[:1]:
+        caption = f"What an alert counts as, by when it is raised, for {', '.join(names)}. Not to scale."
+        if rules.iou is None:
+            yield Picture(caption, partial(draw_rule, rules), 1.15)
+
+
+def shown_figures(dossier: Dossier, evaluation: Evaluation, name: str) -> list[Figure]:
+    """Only a sweep, or free review, can give more than the headline figures."""
+    rows = dossier.figures(evaluation, name).rows
+    if evaluation.is_whole:
+        return list(rows)
+    tally = evaluation.scorecard.by_type[name]
+    seen = f"{counted(tally.false_alarms, 'false alarm')} seen, and weighted"
+    return [
+        replace(each, counts=seen) if each.key == "false_alarms_per_camera_day" else each
+        for each in rows
+        if each.key in _WITHOUT_A_SAMPLE_OF_TIME and each.reading.value is not None
+    ]
+
+
+def _figures(dossier: Dossier, evaluation: Evaluation, name: str) -> Iterator[Block]:
+    tally = evaluation.scorecard.by_type[name]
+    idle = {
+        "recall_while_up": tally.up_time == tally.reviewed_time,
+        "availability": tally.up_time == tally.reviewed_time,
+        "recall_at_worst": not tally.uncertain_events,
+        "recall_at_best": not tally.uncertain_events,
+    }
+    rows = [
+        each.cells()
+        for each in shown_figures(dossier, evaluation, name)
+        if each.reading.value is not None and not idle.get(each.key)
+        if each.reading.interval or not each.key.endswith("_elsewhere")
+    ]
+    order = ("Figure", "Rests on", "Value", "95% interval")
+    yield from table_of("", ({key: each[key] for key in order} for each in rows), words=2)
+    yield from map(Text, evaluation.remarks(name))
+    methods = (("Recall", tally.recall), ("False alarms", tally.false_alarms_per_camera_day))
+    yield Text(" ".join(f"{what}: {each.method}." for what, each in methods), "note")
+
+
+def _analysis(dossier: Dossier, evaluation: Evaluation, name: str) -> Iterator[Block]:
+    card, settings = evaluation.scorecard, dossier.record.settings
+    tally = card.by_type[name]
+    if tally.events:
+        yield Text(baselines(card, name, settings).verdict)
+    if tally.alerts and tally.events >= _FEWEST_EVENTS_FOR_A_CURVE:
+        curve = tradeoff(card, name, tally.rules.threshold)
+        if not curve.obstacle and len(curve.drawn) > 1:
+            notes = [
+                "The result at every threshold.",
+                wording.TRIED_THRESHOLD,
+                *[wording.UNWEIGHTED] * card.weighted,
+            ]
+            yield Picture(" ".join(notes), partial(draw_curve, curve), 2.3)
+    yield from _slices(dossier, evaluation, name)
+    cameras = len(evaluation.sample.population) or len(card.by_camera(name))
+    projection = from_measured(dossier.figures(evaluation, name), max(cameras, 1), settings)
+    if not projection.scant:
+        cells = [each.cells() for each in projection.figures.rows[:-2]]
+        rows = ({key: each[key] for key in ("Figure", "Value", "95% interval")} for each in cells)
+        yield from table_of(f"Projected to a site of {counted(cameras, 'camera')}", rows)
+        yield Text(f"{projection.verdict} {ASSUMPTION}")
+
+
+def _slices(dossier: Dossier, evaluation: Evaluation, name: str) -> Iterator[Block]:
+    """Those that the plan chose. With no plan, those that tell anything apart."""
+    record = dossier.record
+    slicer = Slicer(evaluation.scorecard, name, record.settings, record.conditions)
+    dated = (evaluation.evidence.reviewed["start"] >= WALL_CLOCK_FROM).any()
+    unplanned = [*["camera"] * bool(dated), "daylight", "condition", "zone", "attribute"]
+    wanted = record.plan.plan.slices if record.plan else unplanned
+    notes = []
+    for way in slicer.ways:
+        if (way if way in _FIXED_WAYS else "attribute") not in wanted:
+            continue
+        breakdown = slicer.by(way)
+        if not record.plan and len(breakdown.slices) < 2:
+            continue
+        cells = (each.cells() for each in breakdown.slices[:LONGEST_LIST])
+        yield from table_of("", ({f"By {way}": each.pop("Slice"), **each} for each in cells))
+        if len(breakdown.slices) > LONGEST_LIST:
+            notes.append(f"By {way}, these are the first {LONGEST_LIST} of {len(breakdown.slices):,}.")
+        if len(breakdown.slices) > _MOST_WITHOUT_A_CHART:
+            yield Picture(f"By {way}, with 95% intervals.", partial(draw_slices, breakdown), 2.9)
+        notes += breakdown.sentences()
+    if notes:
+        yield Text(" ".join(dict.fromkeys(notes)), "note")
+
+
+def _comparisons(dossier: Dossier) -> Iterator[Block]:
+    said: list[Block] = []
+    for source in Source:
+        rivals = [each for each in dossier.evaluations if each.scope.source is source]
+        if len(rivals) < 2:
+            continue
+        for name in rivals[0].scorecard.by_type:
+            lead = f"{name}, {source.words.lower()}"
+            if rivals[0].is_whole:
+                for pair in compare({each.system.title: each.scorecard for each in rivals}, name):
+                    said.append(Text(" ".join(pair.sentences()), lead=f"{pair.title} ({lead})."))
+            elif source is Source.CLIPS:
+                for first, second in combinations((each for each in rivals if each.tally(name)), 2):
+                    said.append(Text(first.recall_against(second, name), lead=f"Events caught ({lead})."))
+    if said:
+        yield Heading("The systems compared")
+        yield from said

@@ -1,0 +1,133 @@
+"""Whether a verdict would stand if some reasonable choice had been made otherwise."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from datetime import datetime, time, timedelta
+
+import pandas as pd
+
+from labelling.clocks import SECOND, from_datetime
+from labelling.spans import Spans
+from metrics.evaluation import Evaluation
+from metrics.plan.estimators import CLIPS_OUT_OF_DATE
+from metrics.plan.scope import CameraSpans, by_camera
+from metrics.plan.verdict import Check, Verdict, marks_against, overall
+from metrics.report.blocks import Block, Table, Text
+from metrics.report.dossier import Dossier, StatedSample, taken_on_trust
+from metrics.scoring.rules import LONGEST
+
+CLOCK_ERROR = 2
+"""Seconds."""
+
+_Change = Callable[[Evaluation], Evaluation]
+
+
+def sensitivity(dossier: Dossier) -> Iterator[Block]:
+    for system, verdict in dossier.verdicts.items():
+        if not verdict.evaluations:
+            continue
+        tried = [("As tested", verdict.checks)]
+        tried += [(what, _checks(dossier, verdict, change)) for what, change in _changes(dossier, verdict)]
+        findings = {what: overall(each.finding for each in checks) for what, checks in tried}
+        other = [
+            f"{what[0].lower()}{what[1:]} ({each})"
+            for what, each in findings.items()
+            if each != verdict.finding
+        ]
+        words = f"It would change: {'; '.join(other)}." if other else "It stands under every change below."
+        yield Text(words, lead=f"{system.title}: {verdict.finding}.")
+        for name in dict.fromkeys(each.type for each in verdict.checks if each.type):
+            header = [each.title for each in verdict.checks if each.type == name]
+            rows = []
+            for what, checks in tried:
+                own = [each for each in checks if each.type == name]
+                rows.append(
+                    [what, *(each.measured for each in own), str(overall(each.finding for each in own))]
+                )
+            yield Table("", ["Change", *header, "Finding"], rows)
+    if dossier.verdicts:
+        yield Text(
+            "Each change is tried alone. The worst camera and day are those with the most misses and false "
+            "alarms. The verdict itself rests on the plan, and on none of these.",
+            "note",
+        )
+
+
+def _checks(dossier: Dossier, verdict: Verdict, change: _Change) -> list[Check]:
+    assert dossier.state
+    changed = {}
+    for source, each in verdict.evaluations.items():
+        # No change touches the alerts, so the clips are as up to date as they were.
+        up_to_date = all(t.precision.method != CLIPS_OUT_OF_DATE for t in each.scorecard.by_type.values())
+        changed[source] = change(replace(each, sample=taken_on_trust(each.sample, up_to_date)))
+    return [*marks_against(dossier.state, changed), *(each for each in verdict.checks if not each.type)]
+
+
+def _changes(dossier: Dossier, verdict: Verdict) -> Iterator[tuple[str, _Change]]:
+    yield "With half the tolerance", lambda each: _scaled(each, 0.5)
+    yield "With twice the tolerance", lambda each: _scaled(each, 2)
+    yield f"With every alert {CLOCK_ERROR} s earlier", lambda each: _events_moved(each, CLOCK_ERROR)
+    yield f"With every alert {CLOCK_ERROR} s later", lambda each: _events_moved(each, -CLOCK_ERROR)
+    evaluations = verdict.evaluations.values()
+    if any(not each.evidence.events["certain"].all() for each in evaluations):
+        yield (
+            "With uncertain events as real",
+            lambda e: _with_events(e, e.evidence.events.assign(certain=True)),
+        )
+        yield (
+            "With uncertain events as not real",
+            lambda e: _with_events(e, e.evidence.events.query("certain")),
+        )
+
+    days = pd.concat([e.scorecard.by_camera_day(name) for e in evaluations for name in e.scorecard.by_type])
+    errors = days.assign(errors=days["missed"] + days["false_alarms"], camera=days["camera"].astype(str))
+    cameras, dates = (errors.groupby(by)["errors"].sum() for by in ("camera", "day"))
+    if len(cameras) > 1:
+        camera = str(cameras.idxmax())
+        yield f"Without the worst camera, {camera}", lambda each: _without(each, {camera: ~Spans()})
+    if len(dates) > 1:
+        day = pd.Timestamp(str(dates.idxmax())).date()
+        start, end = (
+            from_datetime(datetime.combine(day + timedelta(n), time(), dossier.zone)) for n in (0, 1)
+        )
+        names = {name for each in evaluations for name in each.sample.population}
+        that_day = dict.fromkeys(names, Spans([(start, end)]))
+        yield f"Without the worst day, {day.day} {day:%B}", lambda each: _without(each, that_day)
+
+
+def _scaled(evaluation: Evaluation, factor: float) -> Evaluation:
+    rules = {}
+    for name, each in evaluation.rules.items():
+        seconds = {key: getattr(each, key) for key in ("before", "after", "deadline")}
+        scaled = {key: value and min(value * factor, LONGEST) for key, value in seconds.items()}
+        rules[name] = replace(each, **scaled, iou=each.iou and min(each.iou / factor, 0.99))
+    return replace(evaluation, rules=rules)
+
+
+def _with_events(evaluation: Evaluation, events: pd.DataFrame) -> Evaluation:
+    return replace(evaluation, evidence=replace(evaluation.evidence, events=events.reset_index(drop=True)))
+
+
+def _events_moved(evaluation: Evaluation, seconds: int) -> Evaluation:
+    """To the matching, the same as moving the alerts back, which would take them out of their clips."""
+    events, by = evaluation.evidence.events, seconds * SECOND
+    return _with_events(evaluation, events.assign(start=events["start"] + by, end=events["end"] + by))
+
+
+def _without(evaluation: Evaluation, time_out: CameraSpans) -> Evaluation:
+    reviewed, sample = evaluation.evidence.reviewed, evaluation.sample
+    keys = [name for name in ("type", "weight") if name in reviewed]
+    rows = [
+        (*key, camera, *span)
+        for key, alike in reviewed.groupby(keys, observed=True)
+        for camera, spans in by_camera(alike).items()
+        for span in spans - time_out.get(camera, Spans())
+    ]
+    kept = pd.DataFrame(rows, columns=[*keys, "camera", "start", "end"]).astype({"start": int, "end": int})
+    assert isinstance(sample, StatedSample)
+    rest = {camera: spans - time_out.get(camera, Spans()) for camera, spans in sample.population.items()}
+    return replace(
+        evaluation,
+        evidence=replace(evaluation.evidence, reviewed=kept),
+        sample=replace(sample, drawn_from=rest),
+    )
