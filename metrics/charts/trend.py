@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from matplotlib.axes import Axes
-from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
+from matplotlib.dates import AutoDateLocator, DateFormatter
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter, StrMethodFormatter
@@ -15,8 +15,10 @@ from metrics.trend.comparing import obstacles
 from metrics.trend.history import MEASURES, Concern, Measure, Series
 from metrics.trend.model import Record
 from metrics.trend.notes import Change
+from metrics.wording import NOT_MEASURABLE
 
-_LEAST_DAYS = 14
+_LEAST_DAYS = 150
+"""Wide enough for the axis to be marked in months."""
 _LONGEST_LABEL = 34
 
 
@@ -38,13 +40,15 @@ def draw_trend(series: Sequence[Series], changes: Mapping[Change, int], figure: 
         axes.set(title=measure.title, xlim=(middle - 0.54 * width, middle + 0.54 * width), ylim=(0, None))
         axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,g}"))
         axes.grid(axis="y")
+        if not any(measure.of(record) for each in series for record in each.records):
+            axes.text(0.5, 0.5, NOT_MEASURABLE, transform=axes.transAxes, ha="center", color=ink.muted)
     every[0].set_ylim(0, 1.2 if changes else 1.05)
     every[0].set_yticks([0, 0.25, 0.5, 0.75, 1])
     every[0].yaxis.set_major_formatter(PercentFormatter(1))
     _number_changes(every[0], changes, width / 28, ink)
     ticks = AutoDateLocator(series[0].zone, minticks=3, maxticks=9)  # type: ignore[no-untyped-call]
     every[-1].xaxis.set_major_locator(ticks)
-    every[-1].xaxis.set_major_formatter(ConciseDateFormatter(ticks, series[0].zone))  # type: ignore[no-untyped-call]
+    every[-1].xaxis.set_major_formatter(DateFormatter("%b %Y", series[0].zone))  # type: ignore[no-untyped-call]
     _draw_key(figure, series, bool(changes), ink)
 
 

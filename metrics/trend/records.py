@@ -14,6 +14,7 @@ from labelling.standard import Change, Standard
 from labelling.study import Study
 from labelling.study.edits import digest_of
 from metrics.plan.scope import by_camera
+from metrics.report.manifest import MANIFEST, digest, read_manifest
 from metrics.trend.model import EvaluationsFile, Figure, Record
 
 if TYPE_CHECKING:
@@ -37,10 +38,10 @@ def wordings(study: Study, type_name: str) -> list[str]:
     for row in study.rows("SELECT body, changes FROM standards ORDER BY id DESC"):
         standard = Standard.model_validate_json(row["body"])
         found = next(filter(None, map(standard.find, names)), None)
-        digest = found and meaning_digest(standard, found.name)
-        if not (found and digest and (reworded or digest in digests)):
+        meaning = found and meaning_digest(standard, found.name)
+        if not (found and meaning and (reworded or meaning in digests)):
             break
-        digests[digest], names = None, [found.name, *found.former_names]
+        digests[meaning], names = None, [found.name, *found.former_names]
         reworded = json.loads(row["changes"] or "{}").get(found.name) == Change.REWORDS
     return list(digests) or [meaning_digest(Standard(), type_name)]
 
@@ -107,21 +108,28 @@ def record_evaluations(study: Study, evaluations: Sequence["Evaluation"], report
 
 def add_report_folder(study: Study, folder: Path) -> int:
     """Gives how many of its evaluations were new."""
-    path = folder / EVALUATIONS_FILE
-    if path.is_symlink():
-        raise Refusal(f"{path} is a link to a file elsewhere. Choose the report's folder as it was issued.")
-    if not path.is_file():
-        raise Refusal(f"{folder} has no {EVALUATIONS_FILE}. Choose the folder of a Truthreel report.")
-    if path.stat().st_size > _LARGEST_FILE:
-        raise Refusal(f"{path} is too large: the limit is {_LARGEST_FILE:,} bytes.")
+    path, manifest = _own_file(folder, EVALUATIONS_FILE), _own_file(folder, MANIFEST)
     data = path.read_bytes()
+    if hashlib.sha256(data).hexdigest() != read_manifest(folder).get(EVALUATIONS_FILE):
+        raise Refusal(f"{path} has been altered since the report was issued.")
     try:
         document = EvaluationsFile.checked(json.loads(data), str(path))
     except (ValueError, RecursionError) as error:
         raise Refusal(f"{path} is damaged: it is not the JSON that a report holds.") from error
     if document.synthetic and not study.synthetic:
         raise Refusal(f"{folder} is a report on the demo's made-up footage, so it cannot join a real trend.")
-    return _keep(study, document.evaluations, hashlib.sha256(data).hexdigest(), folder.resolve().name)
+    return _keep(study, document.evaluations, digest(manifest), folder.resolve().name)
+
+
+def _own_file(folder: Path, name: str) -> Path:
+    path = folder / name
+    if path.is_symlink():
+        raise Refusal(f"{path} is a link to a file elsewhere. Choose the report's folder as it was issued.")
+    if not path.is_file():
+        raise Refusal(f"{folder} has no {name}. Choose the folder of a Truthreel report.")
+    if path.stat().st_size > _LARGEST_FILE:
+        raise Refusal(f"{path} is too large: the limit is {_LARGEST_FILE:,} bytes.")
+    return path
 
 
 def _keep(study: Study, records: Sequence[Record], report: str, folder: str | None) -> int:

@@ -2,6 +2,7 @@
 
 from labelling.clocks import DAY
 from metrics.intervals import proportion, rate
+from metrics.report.manifest import write_manifest
 from metrics.trend.model import EvaluationsFile, Figure, Record
 from metrics.trend.records import EVALUATIONS_FILE, add_report_folder, meaning_digest
 from tests.studies import NOON, STANDARD
@@ -36,9 +37,14 @@ def record(day, detected=90, false_alarms=50, cameras=("gate",), **more):
 
 
 def report_folder(folder, *records, synthetic=False):
-    folder.mkdir(exist_ok=True)
     document = EvaluationsFile(synthetic=synthetic, evaluations=records)
-    (folder / EVALUATIONS_FILE).write_text(document.model_dump_json(), encoding="utf-8")
+    return issue(folder, document.model_dump_json().encode())
+
+
+def issue(folder, content):
+    folder.mkdir(exist_ok=True)
+    (folder / EVALUATIONS_FILE).write_bytes(content)
+    write_manifest(folder)
     return folder
 
 

@@ -16,7 +16,7 @@ from metrics.trend.history import load_history, look_at_history
 from metrics.trend.records import EVALUATIONS_FILE, add_report_folder, list_records, withdraw_report
 from metrics.trend.section import trend_section
 from tests.metrics.plan.simulation import make_site, planned_study, review
-from tests.metrics.trend.earlier import add, record, report_folder
+from tests.metrics.trend.earlier import add, issue, record, report_folder
 
 
 @pytest.fixture
@@ -34,13 +34,13 @@ def pilot(tmp_path):
 def test_an_issued_evaluation_travels_to_another_study_once(pilot, study, tmp_path):
     evaluations = Ground(pilot).evaluate_all("Sluggard")
     written = records.evaluations_json(pilot, evaluations, now())
-    (tmp_path / EVALUATIONS_FILE).write_text(written, encoding="ascii")
+    folder = issue(tmp_path / "report", written.encode("ascii"))
     assert "Repeater" not in written and "manager" not in written
     for _ in range(2):
         records.record_evaluations(pilot, evaluations, "f" * 64)
-    assert [add_report_folder(each, tmp_path) for each in (pilot, study)] == [0, 2]
+    assert [add_report_folder(each, folder) for each in (pilot, study)] == [0, 2]
     last = study.last_entry()
-    assert add_report_folder(study, tmp_path) == 0 and study.last_entry() == last
+    assert add_report_folder(study, folder) == 0 and study.last_entry() == last
     for each in list_records(study):
         tally = evaluations[0].tally(each.type)
         assert (each.detected, each.events, each.source) == (tally.detected, tally.events, "sweep")
@@ -76,11 +76,11 @@ def test_the_seal_holds_and_an_open_test_counts_the_look(pilot):
 )
 def test_a_folder_that_does_not_add_up_adds_nothing(study, tmp_path, changed, cause):
     good = record(0).model_dump(mode="json")
-    (tmp_path / EVALUATIONS_FILE).write_text(
-        json.dumps({"synthetic": False, "evaluations": [good, good | changed]})
+    folder = issue(
+        tmp_path / "report", json.dumps({"synthetic": False, "evaluations": [good, good | changed]}).encode()
     )
     with pytest.raises(Refusal, match=cause):
-        add_report_folder(study, tmp_path)
+        add_report_folder(study, folder)
     assert not list_records(study)
 
 
@@ -89,9 +89,16 @@ def test_a_folder_that_does_not_add_up_adds_nothing(study, tmp_path, changed, ca
     [(b"[", 100_000, "damaged"), (b"\xff\x00", 3, "damaged"), (b" ", 20_000_001, "too large")],
 )
 def test_a_damaged_file_is_refused(study, tmp_path, piece, times, cause):
-    (tmp_path / EVALUATIONS_FILE).write_bytes(piece * times)
+    folder = issue(tmp_path / "report", piece * times)
     with pytest.raises(Refusal, match=cause):
-        add_report_folder(study, tmp_path)
+        add_report_folder(study, folder)
+
+
+def test_an_altered_figure_is_refused(study, tmp_path):
+    path = report_folder(tmp_path / "report", record(0)) / EVALUATIONS_FILE
+    path.write_bytes(path.read_bytes().replace(b'"false_alarms":50', b'"false_alarms":5'))
+    with pytest.raises(Refusal, match="has been altered"):
+        add_report_folder(study, path.parent)
 
 
 def test_only_a_real_reports_own_file_is_read(study, tmp_path):
