@@ -7,6 +7,7 @@ import pandas as pd
 from labelling.clocks import WALL_CLOCK_FROM, show_date, show_time, to_datetime
 from labelling.names import counted, natural_order
 from metrics import wording
+from metrics.plan.sources import Source
 from metrics.plan.verdict import Finding, at_least, at_most
 from metrics.report.blocks import LONGEST_LIST, Block, Table, Text, pairs, table_of
 from metrics.report.dossier import Dossier
@@ -56,6 +57,8 @@ def scope(dossier: Dossier) -> Iterator[Block]:
         yield from table
         sources_of_claims = (f"{n}: {c.source}." for n, c in dossier.record.claims.items() if c.source)
         meaning = "A claim is borne out, or contradicted, when the whole interval lies on one side of it."
+        if Source.FREE in sources:
+            meaning += " That holds for this footage only."
         yield Text(" ".join([meaning, *sources_of_claims]), "note")
 
 

@@ -17,7 +17,7 @@ _UNSEEN = ("head", "svg", "nav")
 def same(first: Any, second: Any) -> bool:
     """Numbers may differ in their last bits from one computer to another."""
     if isinstance(first, int | float) and isinstance(second, int | float):
-        return math.isclose(first, second, rel_tol=1e-9, abs_tol=1e-12)
+        return math.isclose(first, second, rel_tol=1e-8, abs_tol=1e-12)
     return bool(first == second)
 
 

@@ -25,7 +25,7 @@ def stills_of(ground: Ground, evaluations: Sequence[Evaluation]) -> Iterator[Blo
     cameras, lacking = {each.camera.name: each.camera for each in ground.times}, 0
     yield Heading("Stills")
     yield Text(
-        f"The middle of a miss, or the moment of a false alarm, for the first {_MOST_OF_A_LIST} of each list.",
+        f"The middle of a miss, or the moment of a false alarm: the first {_MOST_OF_A_LIST} of each list.",
         "note",
     )
     for evaluation in evaluations:

@@ -19,6 +19,8 @@ from metrics.report.model import build_report
 from metrics.report.reading import read_dossier, read_rows
 from metrics.report.record import FIGURES, PLAN, RECORD, Record
 from metrics.report.shown import html_fault, pdf_fault, same, workbook_fault
+from metrics.trend.model import EvaluationsFile
+from metrics.trend.records import EVALUATIONS_FILE
 
 _RENDERINGS = {HTML: html_fault, PDF: pdf_fault, WORKBOOK: workbook_fault}
 _ALWAYS = (RECORD, FIGURES, *_RENDERINGS)
@@ -95,6 +97,8 @@ def _recompute(folder: Path, digests: dict[str, str]) -> Iterator[str]:
         rests_on = {each: value for each, value in digests.items() if each not in (FIGURES, *_RENDERINGS)}
         report = build_report(dossier, rests_on)
         problems += [*_plan_faults(record, folder, digests), *_outcome_faults(dossier, tables)]
+        name = EVALUATIONS_FILE
+        problems += _trend_faults(dossier, folder) if name in digests else ()
         worked_out = json.loads(json.dumps(report.figures))
         differing = list(_differences(issued | {"rows": None}, worked_out | {"rows": None}, ""))
         problems += [f"{FIGURES} {each}" for each in differing[:_MOST_FIGURES_NAMED]]
@@ -137,6 +141,19 @@ def _outcome_faults(dossier: Dossier, tables: dict[str, pd.DataFrame]) -> Iterat
                     f"{name} gives the {column} '{found[first]}' in row {first + 2}, "
                     f"but scoring the rows gives '{given[first]}'."
                 )
+
+
+def _trend_faults(dossier: Dossier, folder: Path) -> Iterator[str]:
+    tallies = {
+        (each.system.name, each.system.version.name, each.scope.source, name): each.scorecard.by_type[name]
+        for each, name in dossier.results()
+    }
+    for each in EvaluationsFile.model_validate_json((folder / EVALUATIONS_FILE).read_bytes()).evaluations:
+        tally = tallies[each.system, each.version, each.source, each.type]
+        for key in ("events", "detected", "false_alarms", "recall", "false_alarms_per_camera_day"):
+            stated, found = getattr(each, key), getattr(tally, key)
+            if not same(getattr(stated, "value", stated), getattr(found, "value", found)):
+                yield f"{EVALUATIONS_FILE} differs from the rows on {each.system}'s {key}, {each.type}."
 
 
 def _differences(issued: Any, found: Any, where: str) -> Iterator[str]:

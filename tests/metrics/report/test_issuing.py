@@ -1,0 +1,98 @@
+"""Issuing a report from the short path."""
+
+import csv
+import zipfile
+from pathlib import Path
+
+import pytest
+from pypdf import PdfReader
+
+from labelling.errors import Cancelled
+from metrics.report.folder import issue_report
+from metrics.report.issued import list_issued
+from metrics.schema import open_as_manager
+from tests.metrics.report.outputs import renderings
+
+AWKWARD = ['=<b>x</b> #panic("a") $1$', "@ref *b* \\ ]]", "-Склад", "+倉庫 مدخل"]
+
+
+def test_a_report_is_recorded_and_never_replaced(run, small):
+    run("report", small, "--out", "out")
+    fingerprint = run("verify", "out", "--json")["fingerprint"]
+    assert "out 2" in run("report", small, "--out", "out", refused=True)
+    assert run("verify", "out", "--json")["fingerprint"] == fingerprint
+    with open_as_manager(Path(small)) as study:
+        assert [(each.folder, each.fingerprint) for each in list_issued(study)] == [("out", fingerprint)]
+
+
+def test_a_report_that_is_stopped_leaves_nothing(small, tmp_path):
+    def stop(done, total):
+        if done == total - 1:
+            raise Cancelled
+
+    (folder := tmp_path / "empty").mkdir()
+    with open_as_manager(Path(small)) as study:
+        with pytest.raises(Cancelled):
+            issue_report(study, folder, progress=stop)
+        assert (list(folder.iterdir()), list_issued(study)) == ([], [])
+        issue_report(study, folder)
+    assert (folder / "report.pdf").is_file()
+
+
+def test_the_falls_pilot_takes_three_pages_at_most(run, shared):
+    falls = shared / "falls"
+    run("new", "f.truthreel", "--tz", "UTC")
+    run("footage", "add", "f.truthreel", falls / "footage")
+    labels = falls / "events.csv", "--reviewed", falls / "reviewed.csv", "--reviewer", "data set"
+    run("labels", "import", "f.truthreel", *labels)
+    run("alerts", "import", "f.truthreel", falls / "alerts.csv", "--system", "A")
+    for out, options, stills in (("plain", [], 0), ("stills", ["--stills"], 7)):
+        run("report", "f.truthreel", "--out", out, "--before", 0.5, "--after", 0, *options)
+        assert Path(out, "report.html").read_text(encoding="utf-8").count("<img") == stills
+        assert run("verify", out, "--json")["sound"]
+    assert len(PdfReader("plain/report.pdf").pages) <= 3
+    assert all("1 of 7" in each and "6,987" in each for each in renderings(Path("plain")))
+
+
+def test_awkward_names_stay_text_everywhere(run, tmp_path):
+    kind, system = AWKWARD[:2]
+    cameras = [*AWKWARD, "007", "NA", "'quoted", *(f"cam {number}" for number in range(3))]
+    day = "2026-06-14T12:{}+02:00".format
+    tables = {
+        "events.csv": [("camera", "type", "start", "=who"), *((c, kind, day("10:00"), c) for c in cameras)],
+        "reviewed.csv": [("camera", "start", "end"), *((c, day("00:00"), day("59:00")) for c in cameras)],
+        "alerts.csv": [
+            ("camera", "type", "start", "note"),
+            *((c, kind, day("30:00"), "a\nb") for c in cameras),
+        ],
+    }
+    for name, rows in tables.items():
+        with Path(name).open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows(rows)
+    run("new", "s.truthreel", "--tz", "Europe/Berlin")
+    run("labels", "import", "s.truthreel", "events.csv", "--reviewed", "reviewed.csv", "--reviewer", "first")
+    run("alerts", "import", "s.truthreel", "alerts.csv", "--system", system)
+    run("report", "s.truthreel", "--out", "out")
+    assert run("verify", "out", "--json")["sound"]
+    page, pdf, workbook = renderings(out := tmp_path / "out")
+    assert all(name in page and name in workbook for name in AWKWARD)
+    assert all(name in pdf for name in AWKWARD[:3])
+    assert "<b>x" not in (out / "report.html").read_text(encoding="utf-8")
+    with zipfile.ZipFile(out / "report.xlsx") as book:
+        assert not any(b"<f>" in book.read(name) for name in book.namelist())
+    for each in out.glob("*.csv"):
+        with each.open(encoding="utf-8-sig", newline="") as file:
+            assert not [cell for row in csv.reader(file) for cell in row if cell.startswith(tuple("=+-@"))]
+
+
+def test_claims_stand_beside_the_measurements(run, small):
+    assert "--type" in run("claims", small, "--recall", 0.9, refused=True)
+    assert "recall" in run("claims", small, "--type", "fight", "--recall", 95, refused=True)
+    run("claims", small, "--type", "Fight", "--recall", 0.999, "--precision", 0.5, "--source", "its tender")
+    run("claims", small, "--trained")
+    run("report", small, "--out", "out")
+    words = renderings(Path("out"))[1]
+    assert "Recall, fight 99.9% 50% (1% to 99%) contradicted" in words
+    assert "Precision, fight 50% 50% (1% to 99%) not settled" in words
+    assert "none yes" in words and "its tender" in words
+    assert "recall" not in run("claims", small, "--type", "fight")

@@ -1,0 +1,134 @@
+"""The report of a planned test, and a vendor's copy of it."""
+
+import json
+from datetime import timedelta
+
+import pandas as pd
+import pytest
+
+from labelling.clocks import DAY, MINUTE
+from metrics import wording
+from metrics.ground import Ground
+from metrics.plan.draws import draw
+from metrics.plan.incidents import import_incidents
+from metrics.plan.model import Period, Sampling
+from metrics.plan.sources import Source
+from metrics.plan.state import freeze_plan, open_test
+from metrics.plan.vendors import declare_version
+from metrics.plan.verdict import judge
+from metrics.report.folder import issue_report
+from metrics.report.gather import Choices
+from metrics.report.reading import read_rows
+from metrics.report.verify import _differences, verify_folder
+from metrics.systems import find_system
+from tests.metrics.plan.simulation import ZONE, as_table, make_site, planned_study, review
+from tests.metrics.report.outputs import everything_in, figures_of, renderings, words_of
+
+
+def assert_same(issued, wanted):
+    assert not list(_differences(issued, json.loads(json.dumps(wanted)), ""))
+
+
+def test_it_verifies_and_every_output_gives_the_studys_own_figures(pilot, study):
+    folder, ground = pilot.with_name("whole"), Ground(study)
+    assert verify_folder(folder).faults == []
+    figures, shown = figures_of(folder), renderings(folder)
+    verdicts = [judge(ground, each) for each in ground.systems()]
+    assert_same(figures["verdicts"], [each.to_json() for each in verdicts])
+    evaluations = [each for verdict in verdicts for each in verdict.evaluations.values()]
+    assert [each["source"] for each in figures["results"]] == ["sweep", "alert-clips"] * 2
+    for result, evaluation in zip(figures["results"], evaluations, strict=True):
+        for reading in ("by_type", "corrected"):
+            for name, wanted in evaluation.to_json()[reading].items():
+                assert_same({key: result[reading][name][key] for key in wanted}, wanted)
+    sluggard = verdicts[1].evaluations[Source.SWEEP]
+    wanted = [check.measured for each in verdicts for check in each.checks]
+    wanted += [wording.headlines(sluggard.tally("intrusion"))[0].figure, sluggard.remarks("intrusion")[-1]]
+    wanted += [ground.state.fingerprint, ground.state.key, "leaves no trace", "Without the worst day"]
+    assert [words for words in wanted if not all(words in each for each in shown)] == []
+
+
+def test_no_person_or_path_is_named(pilot):
+    words = everything_in(pilot.with_name("whole"))
+    assert "asked Reviewer 1" in words and "Manager" in words
+    assert not any(name in words for name in ("Ingrid", "Tomás", str(pilot.parent)))
+
+
+def test_the_same_study_gives_the_same_rows_and_figures(pilot, study, tmp_path):
+    issue_report(study, tmp_path / "again")
+    for each in [*pilot.with_name("whole").glob("*.csv"), pilot.with_name("whole") / "figures.json"]:
+        assert (tmp_path / "again" / each.name).read_bytes() == each.read_bytes()
+
+
+def test_a_vendors_copy_has_its_own_figures_and_no_trace_of_a_rival(pilot, study, tmp_path):
+    issue_report(study, folder := tmp_path / "copy", Choices("Sluggard"))
+    assert verify_folder(folder).faults == []
+    assert "repeater" not in everything_in(folder).lower()
+    whole = pilot.with_name("whole")
+    assert_same(figures_of(folder)["verdicts"], figures_of(whole)["verdicts"][1:])
+
+    def clips(of):
+        tasks = read_rows(of / "sample.csv").query("source == 'alert-clips' and row == 'task'")
+        return set(zip(tasks.camera, tasks.start, strict=True))
+
+    alerts, events = (read_rows(folder / name) for name in ("alerts.csv", "events.csv"))
+    own = set(zip(alerts.camera, alerts.start // MINUTE * MINUTE, strict=True))
+    assert clips(folder) == clips(whole) & own != clips(whole)
+    seen = events.query("source == 'alert-clips' and type == 'intrusion'")
+    assert len(seen) and all(
+        any(
+            camera == each.camera and abs(start - each.start) < 15 * MINUTE for camera, start in clips(folder)
+        )
+        for each in seen.itertuples()
+    )
+
+
+def test_a_report_of_the_shakedown_holds_nothing_of_a_sealed_test(tmp_path):
+    site = make_site(2, cameras=2, days=6, events_a_day=12)
+    first, last = site.period.first_day, site.period.last_day
+    shakedown = Period(first_day=first, last_day=first + timedelta(days=2))
+    test = Period(first_day=first + timedelta(days=3), last_day=last)
+    sampling = Sampling(sweep_share=0.1, alert_clip_share=0.2, second_review_share=0)
+    with planned_study(tmp_path, site, sampling=sampling, shakedown=shakedown, test=test) as study:
+        freeze_plan(study)
+        for period in (shakedown, test):
+            for source in (Source.SWEEP, Source.CLIPS):
+                draw(study, source, period.first_day, period.last_day)
+        review(study, site)
+        issue_report(study, folder := tmp_path / "out")
+        ground = Ground(study)
+        clips = ground.evaluate_all("Repeater", source="alert-clips")[0].tally("intrusion")
+        deviations = ground.deviations
+    assert deviations == []
+    assert verify_folder(folder).faults == []
+    assert ground.state.key not in everything_in(folder) and figures_of(folder)["verdicts"] == []
+    assert figures_of(folder)["results"][1]["by_type"]["intrusion"]["precision"] == pytest.approx(
+        clips.precision.value
+    )
+    for each in folder.glob("*.csv"):
+        assert read_rows(each)["start"].max() < test.span(ZONE)[0]
+
+
+def test_an_interim_report_splits_versions_and_keeps_incidents_apart(tmp_path):
+    site = make_site(3, cameras=2, days=4, events_a_day=12)
+    del site.alerts["Repeater"]
+    with planned_study(tmp_path, site, sampling=Sampling(sweep_share=0.1, alert_clip_share=0.2)) as study:
+        freeze_plan(study)
+        declare_version(study, find_system(study, "Sluggard"), "2.0", site.period.span(ZONE)[0] + 2 * DAY)
+        import_incidents(study, as_table(site.events.head(5).assign(unprompted=True)), Source.REPORTED)
+        for source in (Source.SWEEP, Source.CLIPS):
+            draw(study, source, site.period.first_day, site.period.last_day)
+        review(study, site, share=0.8)
+        open_test(study, "the board asked")
+        issue_report(study, folder := tmp_path / "out")
+        ground = Ground(study)
+        wanted = [judge(ground, each).to_json() for each in ground.systems()]
+    assert verify_folder(folder).faults == []
+    assert_same(figures_of(folder)["verdicts"], wanted)
+    assert len(figures_of(folder)["results"]) == 6 and ground.state.key not in everything_in(folder)
+    assert "interim verdict" in words_of(folder / "report.pdf")
+    assert len(pd.read_csv(folder / "alerts.csv")) == len(site.alerts["Sluggard"])
+
+
+def test_a_test_is_reported_only_by_its_frozen_rules(run, study):
+    assert "plan's rules" in run("report", study.path, "--out", "out", "--after", 60, refused=True)

@@ -1,0 +1,122 @@
+"""What `verify` catches, also from someone who makes the hashes again."""
+
+import json
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from metrics.report.manifest import digest, write_manifest
+from metrics.report.verify import verify_folder
+from tests.metrics.report.outputs import figures_of
+
+
+@pytest.fixture
+def folder(run, small, tmp_path):
+    run("report", small, "--out", "out")
+    return tmp_path / "out"
+
+
+def change(path, old, new):
+    assert old.encode() in path.read_bytes()
+    path.write_bytes(path.read_bytes().replace(old.encode(), new.encode(), 1))
+
+
+def cover_tracks(folder):
+    figures = figures_of(folder)
+    figures["rows"] = {name: digest(folder / name) for name in figures["rows"]}
+    (folder / "figures.json").write_text(json.dumps(figures), encoding="utf-8")
+    write_manifest(folder)
+
+
+def test_it_needs_no_study_and_tells_one_report_from_another(run, small, folder):
+    assert run("verify", small, "--json")["sound"]
+    Path(small).unlink()
+    moved = folder.rename(folder.with_name("moved"))
+    (moved / ".DS_Store").write_bytes(b"")
+    fingerprint = run("verify", moved, "--json")["fingerprint"]
+    assert "verifies" in run("verify", moved, "--fingerprint", fingerprint.upper())
+    assert "not the one" in run("verify", moved, "--fingerprint", "0" * 64, refused=True)
+    assert "holds no report" in run("verify", ".", refused=True)
+
+
+def test_each_file_that_is_altered_missing_or_added_is_named(run, folder):
+    for path in sorted(folder.iterdir()):
+        was = path.read_bytes()
+        path.unlink()
+        assert verify_folder(folder).faults == [f"{path.name} is missing."]
+        if path.name != "SHA256SUMS":
+            path.write_bytes(was + b" ")
+            assert verify_folder(folder).faults == [f"{path.name} was altered."]
+        path.write_bytes(was)
+    (folder / "errata.txt").write_bytes(b"")
+    assert "errata.txt was added" in run("verify", folder, refused=True)
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "fault"),
+    [
+        (
+            "alerts.csv",
+            "500.0,500.0",
+            "2001.0,2001.0",
+            "figures.json has 1 at /results/0/by_type/fight/detected",
+        ),
+        ("alerts.csv", "false alarm", "repeat", "alerts.csv gives the outcome 'repeat' in row 3"),
+        ("alerts.csv", "500.0,500.0", "soon,soon", "alerts.csv cannot be read"),
+        ("reviewed.csv", "3600.0", "7200.0", "camera_days"),
+        ("figures.json", '"missed": 1', '"missed": 0', "missed, but the rows give 1"),
+        ("record.json", '"after": 10.0', '"after": 999.0', "false_alarms"),
+        ("evaluations.json", '"detected": 1', '"detected": 2', "evaluations.json"),
+        ("report.html", "<b>1 of 2</b>", "<b>0 of 2</b>", "report.html differs"),
+        ("report.html", "</body>", "<p>Passed.</p></body>", "report.html differs"),
+    ],
+)
+def test_a_change_is_caught_though_the_hashes_were_made_again(folder, name, old, new, fault):
+    change(folder / name, old, new)
+    cover_tracks(folder)
+    assert fault in " ".join(verify_folder(folder).faults)
+
+
+def test_a_changed_workbook_and_another_pdf_are_caught(run, small, folder):
+    with zipfile.ZipFile(folder / "report.xlsx") as book:
+        members = {name: book.read(name) for name in book.namelist()}
+    with zipfile.ZipFile(folder / "report.xlsx", "w") as book:
+        for name, data in members.items():
+            book.writestr(name, data.replace(b">1 of 2<", b">0 of 2<"))
+    run("report", small, "--out", "kinder", "--before", 2000)
+    shutil.copy("kinder/report.pdf", folder)
+    write_manifest(folder)
+    pdf, workbook = verify_folder(folder).faults
+    assert pdf.startswith("report.pdf differs") and workbook.startswith("report.xlsx differs")
+    assert "1 of 2" in pdf and "1 of 2" in workbook
+
+
+def test_a_changed_weight_and_a_kinder_pass_mark_are_caught(pilot, tmp_path):
+    for name, old, new, fault in (
+        ("sample.csv", ",0.1,10.0,,", ",0.1,30.0,,", "figures.json has"),
+        ("record.json", '"least_recall": 0.75', '"least_recall": 0.25', "another plan"),
+    ):
+        folder = shutil.copytree(pilot.with_name("whole"), tmp_path / name)
+        change(folder / name, old, new)
+        cover_tracks(folder)
+        assert fault in " ".join(verify_folder(folder).faults)
+
+
+def test_the_rows_of_a_measure_are_measured_again(run, small, tmp_path):
+    Path("items.csv").write_text("actual,predicted\nok,ok\nok,bad\nbad,bad\n", encoding="utf-8")
+    Path("counts.csv").write_text("actual,predicted\n1,2\n3,3\n8,6\n", encoding="utf-8")
+    run("measures", "add", small, "items", "items.csv", "--positive", "bad")
+    run("measures", "add", small, "counts", "counts.csv")
+    run("report", small, "--out", "out")
+    assert run("verify", "out", "--json")["sound"]
+    change(tmp_path / "out/items-1.csv", "ok,bad", "ok,ok")
+    cover_tracks(tmp_path / "out")
+    assert "/measures/items/accuracy" in run("verify", "out", refused=True)
+
+
+def test_nothing_outside_the_folder_is_taken_for_part_of_it(folder):
+    outside = (folder / "events.csv").rename(folder.with_name("outside.csv"))
+    change(folder / "SHA256SUMS", "  events.csv", f"  ../{outside.name}")
+    assert verify_folder(folder).faults == ["../outside.csv is missing."]
