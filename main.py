@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -108,6 +109,9 @@ def demo(folder: Path | None, no_window: bool) -> None:
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() == "ascii":
+        # In the C locale, other letters in a path or an argument could be neither stored nor shown.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A camera's name must not crash a command on a console that cannot spell it.

@@ -40,7 +40,7 @@ def write_csv(
     for name in table.select_dtypes(exclude=["number", "bool"]):
         distinct = table[name].astype("category")
         safe[name] = distinct.cat.rename_categories(_as_text(distinct.cat.categories))
-    safe.to_csv(path, index=False, header=_as_text(safe.columns), encoding="utf-8-sig", lineterminator="\n")
+    safe.to_csv(path, index=False, header=_as_text(safe.columns), encoding="utf-8-sig", lineterminator="\r\n")
 
 
 def _as_text(values: pd.Index) -> list[str]:

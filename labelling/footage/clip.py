@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from labelling.clocks import SECOND
-from labelling.errors import Refusal
+from labelling.errors import Refusal, as_refusal
 from labelling.footage.container import fingerprint
 from labelling.footage.index import Index, load_index
 from labelling.footage.preview_clip import Previews
@@ -26,8 +26,9 @@ class Clip:
     def prepare(self, stop: threading.Event | None = None) -> None:
         recording = self.recording
         try:
-            self.check()
-            index = load_index(recording.path, recording.fps, stop)
+            with as_refusal():
+                self.check()
+                index = load_index(recording.path, recording.fps, stop)
             index = replace(index, times=np.round(index.times * recording.stretch).astype(np.int64))
         except Refusal as refusal:
             # Blank frames, so that the time can still be moved through.

@@ -103,7 +103,7 @@ class _Body:
         if spaced_quotes or any("\n" in cell or "\r" in cell for row in self.top for cell in row):
             return None
         try:
-            with pa.OSFile(str(self.path)) as file:
+            with pa.OSFile(bytes(self.path)) as file:
                 table = pyarrow.csv.read_csv(
                     file,
                     pyarrow.csv.ReadOptions(
@@ -124,7 +124,7 @@ class _Body:
         has_quotes = spaced_quotes = False
         tail = b""
         spaced = re.compile(rb"(?:^|[\r\n" + re.escape(self.separator).encode() + rb']) +"')
-        with pa.transcoding_input_stream(pa.OSFile(str(self.path)), self.encoding, "utf_8") as stream:
+        with pa.transcoding_input_stream(pa.OSFile(bytes(self.path)), self.encoding, "utf_8") as stream:
             while block := stream.read(_BLOCK_BYTES):
                 feeds += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
                 returns += 0 if feeds else block.count(b"\r")

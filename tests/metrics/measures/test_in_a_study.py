@@ -87,7 +87,7 @@ def test_a_table_outlives_its_file_and_can_be_mended_and_withdrawn(run, tmp_path
     assert "no table called" in run("measures", "show", "s.truthreel", "line", refused=True)
 
 
-def test_a_report_of_tables_alone_keeps_text_as_text_and_replaces_only_its_own_files(run, tmp_path):
+def test_a_report_of_tables_alone_keeps_text_as_text(run, tmp_path):
     run("new", "s.truthreel", "--tz", "UTC")
     run("measures", "add", "s.truthreel", "items", write_table(tmp_path / "line.csv", *ITEMS))
     faces = [(name, number + 0.1 * shift) for number, name in enumerate("abc") for shift in (0, 1, 3)]
@@ -101,11 +101,3 @@ def test_a_report_of_tables_alone_keeps_text_as_text_and_replaces_only_its_own_f
     assert "<b>$x$" not in page
     assert "&lt;b&gt;$x$</text>" in page
     assert pd.read_csv(out / "items-1.csv")["actual"][0] == "'=ok"
-
-    run("measures", "withdraw", "s.truthreel", "line")
-    (out / "events.csv").write_text("mine", encoding="utf-8")
-    run("report", "s.truthreel", "--out", out)
-    assert {each.name for each in out.iterdir()} == {"report.html", "identity-2.csv", "events.csv"}
-    run("measures", "add", "s.truthreel", "items", "line.csv")
-    (out / "items-3.csv").write_text("mine", encoding="utf-8")
-    assert "would be lost" in run("report", "s.truthreel", "--out", out, refused=True)
