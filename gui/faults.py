@@ -12,7 +12,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QApplication, QDialog, QMessageBox, QPlainTextEdit, QWidget
 
 from gui.widgets import STRETCH, button, column, named, row, tell, text
-from labelling.errors import Refusal
+from labelling.errors import Refusal, refusal_of
 from labelling.faults import describe_fault, log_fault
 from labelling.study.storage import Lost
 
@@ -59,6 +59,8 @@ class _Reporter(QObject):
         """From any thread."""
         if error is None or isinstance(error, SystemExit):
             return
+        if isinstance(error, OSError) and error.errno:
+            error = refusal_of(error)
         # A fault in a timer comes ten times a second, and would push its own cause out of the log.
         if not isinstance(error, Refusal) and _origin(error) not in self._seen:
             description = describe_fault(error)

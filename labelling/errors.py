@@ -31,5 +31,9 @@ def as_refusal() -> Iterator[None]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        raise Refusal(f"{place}{error.strerror or error}.") from error
+        raise refusal_of(error) from error
+
+
+def refusal_of(error: OSError) -> Refusal:
+    place = f"{error.filename}: " if error.filename else ""
+    return Refusal(f"{place}{error.strerror or error}.")

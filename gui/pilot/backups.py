@@ -19,8 +19,19 @@ class RestoreForm(Form):
         super().__init__(parent, "Restore a backup", "Restore")
         self._restored = restored
         self.folder, self.rows = named(QLineEdit(), "Folder"), Rows("Backups")
+        backups = list_backups(study)
+        browse = button(
+            "Browse…", lambda: choose_folder(self, "Folder", lambda path: self.folder.setText(str(path)))
+        )
+        advice = (
+            "The backup becomes a study of its own, and opens. No file is replaced."
+            if backups
+            else "There is no backup yet. One is made on this computer whenever a window opens a study."
+        )
+        place = fields(("Restore into", row(self.folder, browse)))
+        self.set_body(column(text(advice, "muted"), self.rows, place, spacing=12))
         self.rows.show_rows(
-            list_backups(study),
+            backups,
             Column("Made", lambda backup: backup.when),
             Column("Study", lambda backup: backup.study.stem),
             Column("Size", lambda backup: f"{backup.size / 1e6:,.1f} MB", numeric=True),
@@ -28,18 +39,9 @@ class RestoreForm(Form):
         )
         self.rows.chosen.connect(self._suggest_folder)
         self.rows.selectRow(0)
-        browse = button(
-            "Browse…", lambda: choose_folder(self, "Folder", lambda path: self.folder.setText(str(path)))
-        )
-        advice = (
-            "The backup becomes a study of its own, and opens. No file is replaced."
-            if self.rows.items
-            else "There is no backup yet. One is made on this computer whenever a window opens a study."
-        )
-        place = fields(("Restore into", row(self.folder, browse)))
-        self.set_body(column(text(advice, "muted"), self.rows, place, spacing=12))
-        self.confirm.setEnabled(bool(self.rows.items))
+        self.confirm.setEnabled(bool(backups))
         self.resize(720, 460)
+        self.rows.setFocus()
 
     def _suggest_folder(self, backup: Backup) -> None:
         self.folder.setText(str(backup.study.parent))

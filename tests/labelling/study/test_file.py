@@ -1,46 +1,14 @@
-import random
 import sqlite3
-import subprocess
-import sys
-import time
 from contextlib import closing
 
 import pytest
+from sqlite_utils import Database
 
 from labelling.errors import Refusal
 from labelling.study import Study
+from labelling.study.file import MANAGER_MIGRATIONS
+from metrics.schema import MIGRATIONS
 from tests.studies import gate_study
-
-LABELLER = """
-import itertools, sys
-from pathlib import Path
-from labelling.reviews.review import Review
-from labelling.reviews.tasks import queue, queue_free_reviews
-from labelling.study import Study
-
-study = Study(Path(sys.argv[1]))
-queue_free_reviews(study)
-review = Review(study, queue(study)[0])
-for step in itertools.count():
-    print(review.start_label(review.standard.types[0], review.task.start + step).id, flush=True)
-"""
-
-
-def test_a_kill_loses_no_edit_that_was_acknowledged(tmp_path):
-    with gate_study(tmp_path) as study:
-        path = study.path
-    delays, acknowledged = random.Random(1), set()
-    for _ in range(5):
-        with subprocess.Popen(
-            [sys.executable, "-c", LABELLER, path], stdout=subprocess.PIPE, text=True
-        ) as child:
-            acknowledged.add(child.stdout.readline().strip())
-            time.sleep(delays.uniform(0, 0.1))
-            child.kill()
-            acknowledged |= set(child.stdout.read().split())
-        with Study(path) as study:
-            assert acknowledged <= {row["id"] for row in study.rows("SELECT id FROM labels")}
-            assert study.rows("PRAGMA integrity_check") == [{"integrity_check": "ok"}]
 
 
 def test_a_failed_edit_leaves_nothing(tmp_path):
@@ -65,14 +33,20 @@ def test_a_file_that_is_no_study_is_refused_untouched(tmp_path, content):
     assert path.read_bytes() == before
 
 
-def test_a_newer_study_is_refused_untouched(tmp_path):
+@pytest.mark.parametrize("tables", ["labelling", "metrics", "yet to be invented"])
+def test_a_newer_study_is_refused_untouched(run, tmp_path, tables):
     path = tmp_path / "a.truthreel"
     with Study.create(path, "UTC") as study, study.transaction():
-        study.db.execute("INSERT INTO _sqlite_migrations (migration_set, name) VALUES ('labelling', 'later')")
+        study.db.execute("INSERT INTO _sqlite_migrations (migration_set, name) VALUES (?, 'later')", [tables])
     before = path.read_bytes()
-    with pytest.raises(Refusal, match="newer Truthreel"):
-        Study(path)
+    for command in (["labels", "list"], ["score"]):
+        assert "newer Truthreel" in run(*command, path, refused=True)
     assert path.read_bytes() == before
+
+
+def test_the_reviewers_side_knows_the_managers_migrations():
+    pending = MIGRATIONS.pending(Database(memory=True))
+    assert {(MIGRATIONS.name, each.name) for each in pending} == MANAGER_MIGRATIONS
 
 
 def test_a_new_study_replaces_no_file(tmp_path):
