@@ -2,17 +2,23 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from labelling.clocks import HOUR, WALL_CLOCK_FROM, show_duration, show_time
+import pandas as pd
+
+from labelling.clocks import DAY, HOUR, WALL_CLOCK_FROM, show_duration, show_time
 from labelling.names import counted, listed
+from labelling.reviews.ledger import CameraTime
 from labelling.reviews.reference import Reference
 from labelling.spans import Spans
+from labelling.study import Study
+from metrics import wording
 from metrics.alerts.mapping import NameMap
 from metrics.alerts.store import Import
-from metrics.plan.scope import CameraSpans, Sample, by_camera
+from metrics.plan.scope import CameraSpans, Sample, by_camera, cores
 from metrics.plan.vendors import overlap
 from metrics.scoring import Evidence
 
 _ALERTS_EXPECTED_IN_A_SUSPICIOUS_SILENCE = 10
+_SHARE_WORTH_SAYING = 0.01
 
 
 def about_imports(imports: Sequence[Import], maps: Iterable[NameMap]) -> Iterator[str]:
@@ -53,24 +59,54 @@ def about_sample(sample: Sample, evidence: Evidence, trained: CameraSpans) -> It
         yield f"Contaminated: the system was trained on {show_duration(length)} of this footage."
 
 
-def about_silences(evidence: Evidence, imports: Sequence[Import]) -> Iterator[str]:
-    """An export that was cut short looks like a system that missed everything after it."""
-    raised = evidence.alerts["start"][evidence.alerts["start"] >= WALL_CLOCK_FROM]
-    reviewed = Spans.from_arrays(evidence.reviewed["start"], evidence.reviewed["end"]) - Spans(
-        [(0, WALL_CLOCK_FROM)]
+def about_extent(sample: Sample, armed: CameraSpans, times: Sequence[CameraTime]) -> Iterator[str]:
+    """A sample stands only for the time that it was drawn from, and whose footage was there."""
+    whole, drawn = (sum(spans.length for spans in each.values()) for each in (armed, sample.population))
+    if sample.draws and whole - drawn > _SHARE_WORTH_SAYING * whole:
+        yield (
+            f"The figures stand for only {wording.percent(drawn / whole)} of the period's armed time. "
+            "The rest was not drawn, lies outside what the alerts cover, or is left out."
+        )
+    signed = cores(each.task for each in sample.selections if each.task.signed_by)
+    lacking = sum((signed.get(e.camera.name, Spans()) - e.recorded - e.reviewed).length for e in times)
+    if lacking > _SHARE_WORTH_SAYING * sum(spans.length for spans in signed.values()):
+        yield f"Signed-off tasks had no footage for {show_duration(lacking)}, which is left out."
+
+
+def about_overlays(study: Study, reference: Reference) -> Iterator[str]:
+    overlaid = study.rows(
+        """SELECT c.name AS camera, r.start, r.start + r.length AS end
+        FROM recordings r JOIN cameras c ON c.id = r.camera WHERE r.overlay"""
     )
-    if raised.empty or not reviewed:
+    if overlaid and (length := overlap(by_camera(pd.DataFrame(overlaid)), by_camera(reference.reviewed))):
+        yield (
+            f"The detector's boxes are burned into {show_duration(length)} of the reviewed footage, "
+            "so its review was not blind."
+        )
+
+
+def about_silences(evidence: Evidence, imports: Sequence[Import], drawn_from: CameraSpans) -> Iterator[str]:
+    """An export that was cut short looks like a system that missed everything after it, and never erred."""
+    raised = evidence.alerts["start"][evidence.alerts["start"] >= WALL_CLOCK_FROM]
+    # Alert clips are never drawn in a silence, so it is sought in all the time that they stand for.
+    sampled = Spans(pair for spans in drawn_from.values() for pair in spans)
+    scored = sampled or Spans.from_arrays(evidence.reviewed["start"], evidence.reviewed["end"])
+    scored &= Spans.between(WALL_CLOCK_FROM, None)
+    if raised.empty or not scored:
         return
     first, last = int(raised.min()), int(raised.max())
-    rate = int(reviewed.covers(raised).sum()) / max(reviewed.crop(first, last).length, HOUR)
+    rate = max(
+        int(scored.covers(raised).sum()) / max(scored.crop(first, last).length, HOUR),
+        len(raised) / max(last - first, DAY),
+    )
     for side, edge, silent, unstated in (
-        ("before", first, reviewed.crop(0, first), any(each.coverage.start is None for each in imports)),
-        ("after", last, reviewed - Spans([(0, last)]), any(each.coverage.end is None for each in imports)),
+        ("before", first, scored.crop(0, first), any(each.coverage.start is None for each in imports)),
+        ("after", last, scored - Spans([(0, last)]), any(each.coverage.end is None for each in imports)),
     ):
         if unstated and silent.length * rate >= _ALERTS_EXPECTED_IN_A_SUSPICIOUS_SILENCE:
             yield (
                 f"There is no alert {side} {show_time(edge, evidence.zone)}, "
                 f"though {show_duration(silent.length)} "
-                f"{side} it was reviewed. If the export was cut short, "
+                f"{side} it was {'sampled' if sampled else 'reviewed'}. If the export was cut short, "
                 "import it again and say what it covers."
             )

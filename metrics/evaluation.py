@@ -40,6 +40,8 @@ class Evaluation:
     """Whether every edit that was made in knowledge of the alerts is left out."""
     other_reading: Evidence | None = None
     """Where some edits were not blind: the evidence with them if `blind`, or else without."""
+    renamed: Mapping[str, str] = field(default_factory=dict)
+    """What each type is called now, if the plan knows it by another name."""
 
     @property
     def scope(self) -> Scope:
@@ -60,6 +62,7 @@ class Evaluation:
         return scorecard
 
     def tally(self, type_name: str) -> Tally | None:
+        type_name = self.renamed.get(type_name, type_name)
         return next(
             (each for name, each in self.scorecard.by_type.items() if name_key(name) == name_key(type_name)),
             None,
@@ -112,6 +115,8 @@ class Evaluation:
     def to_json(self, curve: bool = False) -> dict[str, Any]:
         figures = self.scorecard.to_json(curve)
         for name, of_type in figures["by_type"].items():
+            if self.sample.triggered or not self.scope.source.gives_recall:
+                of_type["missed"] = None
             if missed := self.estimator(name).missed_in_period():
                 of_type |= {"missed_in_period": missed.value, "missed_in_period_interval": missed.interval}
         if self._other:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import pandas as pd
 
@@ -12,7 +12,7 @@ from labelling.errors import Refusal
 from labelling.footage.triggered import cameras_to_ask_about, question_about
 from labelling.names import counted, listed, name_key
 from labelling.reviews.ledger import CameraTime, camera_times
-from labelling.reviews.reading import AS_IT_STANDS
+from labelling.reviews.reading import AS_IT_STANDS, Reading
 from labelling.reviews.reference import Reference, build_reference
 from labelling.spans import Spans
 from labelling.study import Study
@@ -22,21 +22,23 @@ from metrics.alerts.ours import Alerts, read_through_seal
 from metrics.alerts.outages import load_outages
 from metrics.alerts.store import list_imports
 from metrics.evaluation import Evaluation
+from metrics.plan.counting import cut_at_the_seal
 from metrics.plan.deviations import Deviation, list_deviations
-from metrics.plan.looks import blind_reading, record_look
+from metrics.plan.looks import ANY_CAMERA, blind_reading, record_look
 from metrics.plan.scope import (
     SEALED,
     CameraSpans,
     Exclusion,
     Sample,
     Scope,
+    all_drawn,
     by_camera,
     inside,
     list_scopes,
     sample_of,
 )
-from metrics.plan.sources import Source
-from metrics.plan.state import PlanState, Sealed, plan_state, sealed_rows
+from metrics.plan.sources import Selection, Source
+from metrics.plan.state import PlanState, Sealed, plan_state, sealed_days, sealed_rows
 from metrics.plan.vendors import list_versions, trained_on
 from metrics.scoring import Evidence, Rules
 from metrics.study_rules import study_rules
@@ -69,13 +71,20 @@ class Ground:
         return build_reference(self.study, AS_IT_STANDS)
 
     @cached_property
+    def _blind_reading(self) -> Reading | None:
+        return blind_reading(self.study)
+
+    @cached_property
     def _blind_reference(self) -> Reference | None:
-        reading = blind_reading(self.study)
-        return build_reference(self.study, reading) if reading else None
+        return build_reference(self.study, self._blind_reading) if self._blind_reading else None
+
+    @cached_property
+    def _selections(self) -> list[Selection]:
+        return all_drawn(self.study, self._blind_reading)
 
     @cached_property
     def scopes(self) -> list[Scope]:
-        return list_scopes(self.study, self.state)
+        return list_scopes(self.study, self.state, self._selections)
 
     @cached_property
     def deviations(self) -> list[Deviation]:
@@ -197,44 +206,54 @@ class Ground:
             account_for_time(each, types, self.times, [sample.own, *sample.limits], strata)
             for each in references
         ]
-        evidence, *other = (
-            Evidence(each.events, kept, reviewed, outages, self.study.zone, types)
-            for each, (reviewed, _) in zip(references, accounts, strict=True)
-        )
         planned = self.state.plan.rules if self.state else {}
         current = self.reference.standard.current_names(planned)
-        fixed = {
-            current[name]: replace(each, threshold=system.threshold)
-            for name, each in planned.items()
-            if name in current
-        }
+        own = partial(replace, threshold=system.threshold)
+        fixed = {current[name]: own(each) for name, each in planned.items() if name in current}
         saved = study_rules(self.study)
+        rules = {name: own(saved.get(name, Rules())) for name in types} | fixed
+        evidence, *other = (
+            Evidence(
+                cut_at_the_seal(each.events, rules, self.sealed_time),
+                kept,
+                reviewed,
+                outages,
+                self.study.zone,
+                types,
+            )
+            for each, (reviewed, _) in zip(references, accounts, strict=True)
+        )
         trained = trained_on(self.study, system) if scope.period != "shakedown" else {}
         return Evaluation(
             system,
             evidence,
-            {name: replace(saved.get(name, Rules()), threshold=system.threshold) for name in types} | fixed,
+            rules,
             accounts[0][1],
             imports,
             alerts.rows[alerts.aside],
             [
                 *doubts.about_imports(imports, alerts.maps.values()),
-                *doubts.about_silences(evidence, imports),
+                *doubts.about_silences(evidence, imports, sample.population),
                 *doubts.about_reference(references[0]),
                 *doubts.about_sample(sample, evidence, trained),
+                *doubts.about_extent(sample, self._armed(scope, system), self.times),
+                *doubts.about_overlays(self.study, self.reference),
             ],
             sample,
             fixed,
             blind=wanted or not other,
             other_reading=next(iter(other), None),
+            renamed={was: name for was, name in current.items() if was != name},
         )
+
+    def _armed(self, scope: Scope, system: System) -> CameraSpans:
+        armed = self.state.armed[scope.period] if self.state and scope.period else {}
+        return {camera.name: spans & system.version.time for camera, spans in armed.items()}
 
     def _sample(self, scope: Scope) -> Sample:
         if scope not in self._samples:
-            sample = sample_of(self.study, self.state, scope)
-            self._samples[scope] = (
-                sample if not scope.source.gives_false_alarms else self._without_triggered(sample)
-            )
+            sample = sample_of(self.study, self.state, scope, self._selections)
+            self._samples[scope] = self._without_triggered(sample)
         return self._samples[scope]
 
     def _without_triggered(self, sample: Sample) -> Sample:
@@ -242,10 +261,13 @@ class Ground:
         reviewed = [each for each in self.times if each.reviewed and each.camera.has_clock]
         if doubtful := cameras_to_ask_about(self.study, ((each.camera, each.recorded) for each in reviewed)):
             raise UndeclaredCameras(
-                f"{question_about(doubtful)} Say which on the Footage page, or with 'footage camera'."
+                f"{question_about(doubtful)} Say which on the Footage page, or with 'footage describe'."
             )
-        triggered = {each.camera.name: ~Spans() for each in reviewed if each.camera.triggered}
-        if triggered and len(triggered) == sum(bool(each.reviewed) for each in self.times):
+        triggered = {e.camera.name: ~Spans() for e in self.times if e.camera.triggered and e.camera.has_clock}
+        if triggered and all(
+            each.camera.name in triggered or not sample.own.apply(each.camera.name, each.reviewed)
+            for each in self.times
+        ):
             return replace(sample, triggered=True)
         return replace(sample, limits=[*sample.limits, Exclusion("Recorded only when triggered", triggered)])
 
@@ -261,7 +283,10 @@ class Ground:
         starts = self.alerts(system).rows["start"]
         so_far = Spans([(0, max(int(starts.max()) + 1 if len(starts) else 0, WALL_CLOCK_FROM))])
         names = (each.camera.name for each in self.times)
-        self._record(what, system, {name: so_far - self.sealed_time.get(name, Spans()) for name in names})
+        shown = {name: so_far - self.sealed_time.get(name, Spans()) for name in names}
+        if self.alerts(system).maps["camera"].undecided:
+            shown[ANY_CAMERA] = so_far - sealed_days(self.state)
+        self._record(what, system, shown)
 
     def _record(self, what: str, system: System, shown: CameraSpans) -> None:
         # An archived copy can be read, but never that of a test that is still running.

@@ -1,13 +1,14 @@
 """What to put to the user before an export is trusted: a cut-off export looks like a system that missed."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from zoneinfo import ZoneInfo
 
 import numpy as np
 import pandas as pd
 
-from labelling.clocks import DAY, HOUR, WALL_CLOCK_FROM, show_duration, show_time
+from labelling.clocks import DAY, HOUR, WALL_CLOCK_FROM, show_date, show_duration, show_time
 from labelling.names import counted, listed, name_key
 from labelling.reviews.ledger import camera_times
 from labelling.spans import Spans, Times
@@ -15,6 +16,7 @@ from labelling.study import Study
 from metrics.alerts.export import Export
 from metrics.alerts.mapping import name_map
 from metrics.alerts.store import Coverage, load_alerts
+from metrics.plan.state import plan_state, sealed_days
 from metrics.systems import list_systems
 
 _EXPECTED_AT_AN_END = 10
@@ -30,13 +32,18 @@ class Doubts:
     """Answered by importing outages."""
 
 
-def describe_extent(alerts: pd.DataFrame, zone: ZoneInfo) -> str:
+def _when(time: int, zone: ZoneInfo, sealed: Spans | None) -> str:
+    """The moment of a sealed alert would tell a reviewer where to look, so it gets only its date."""
+    return (show_date if sealed and time in sealed else show_time)(time, zone)
+
+
+def describe_extent(alerts: pd.DataFrame, zone: ZoneInfo, sealed: Spans | None = None) -> str:
     """The period and the cameras that have alerts."""
     if alerts.empty:
         return "It has no alerts."
     first, last = int(alerts["start"].min()), int(alerts["end"].max())
     cameras = alerts["camera"].unique().tolist()
-    period = f"{show_time(first, zone)} to {show_time(last, zone)}"
+    period = f"{_when(first, zone, sealed)} to {_when(last, zone, sealed)}"
     return f"Its alerts run from {period}, on {counted(len(cameras), 'camera')}: {listed(cameras, 4)}."
 
 
@@ -62,7 +69,8 @@ def find_doubts(study: Study, system_name: str, export: Export, coverage: Covera
     }
     starts = np.sort(starts)
     filmed = Spans(pair for spans in footage.values() for pair in spans)
-    cut_short += _silent_ends(starts, int(alerts["end"].max()), filmed, coverage, study.zone)
+    when = partial(_when, zone=study.zone, sealed=sealed_days(plan_state(study)))
+    cut_short += _silent_ends(starts, int(alerts["end"].max()), filmed, coverage, when)
 
     heard = {name_key(theirs.get(name, name)) for name in by_camera}
     unheard = [name for name, spans in footage.items() if spans and name_key(name) not in heard]
@@ -78,13 +86,16 @@ def find_doubts(study: Study, system_name: str, export: Export, coverage: Covera
         alone = (each for each in _silences(own, extent) if (Spans([each]) - Spans(everywhere)).length >= DAY)
         silences += [(f"'{name}' has", *each) for each in alone]
     for who, since, until in silences:
-        between = f"from {show_time(since, study.zone)} to {show_time(until, study.zone)}"
-        down.append(f"{who} no alert for {show_duration(until - since)}, {between}.")
+        down.append(
+            f"{who} no alert for {show_duration(until - since)}, from {when(since)} to {when(until)}."
+        )
     more = len(down) - _MOST_SHOWN
     return Doubts(cut_short, down[:_MOST_SHOWN] + [f"And {more:,} more such."] * (more > 0))
 
 
-def _silent_ends(starts: Times, last: int, filmed: Spans, coverage: Coverage, zone: ZoneInfo) -> list[str]:
+def _silent_ends(
+    starts: Times, last: int, filmed: Spans, coverage: Coverage, when: Callable[[int], str]
+) -> list[str]:
     first = int(starts[0])
     rate = len(starts) / max(last - first, HOUR)
     sides = (
@@ -92,7 +103,7 @@ def _silent_ends(starts: Times, last: int, filmed: Spans, coverage: Coverage, zo
         ("after", last, filmed - Spans([(0, last)]), coverage.end),
     )
     return [
-        f"There is no alert {side} {show_time(edge, zone)}, "
+        f"There is no alert {side} {when(edge)}, "
         f"though the study has {show_duration(silent.length)} of footage {side} it."
         for side, edge, silent, stated in sides
         if stated is None and silent.length * rate >= _EXPECTED_AT_AN_END

@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 
 from labelling.cameras import find_camera, list_cameras
 from labelling.errors import Refusal
-from labelling.names import listed, name_key
+from labelling.names import counted, listed, name_key
 from labelling.standard import current_standard
 from labelling.study import Row, Study
 from metrics.alerts.store import their_names
+from metrics.plan.state import plan_state, sealed_days
 from metrics.systems import System
 
 Kind = Literal["camera", "type"]
@@ -30,10 +31,16 @@ class TheirName:
     alerts: int
     ours: str | None
     set_aside: bool = False
+    sealed: bool = False
+    """Whether the count is to be kept back. By camera or type it gives away the rate of false alarms."""
 
     @property
     def undecided(self) -> bool:
         return self.ours is None and not self.set_aside
+
+    @property
+    def how_many(self) -> str:
+        return "sealed" if self.sealed else counted(self.alerts, "alert")
 
 
 @dataclass(frozen=True)
@@ -73,10 +80,11 @@ def name_map(study: Study, system: System, kind: Kind) -> NameMap:
     for name, count in their_names(study, system)[[kind, "alerts"]].itertuples(index=False):
         spellings.setdefault(name_key(name), name)
         alerts[name_key(name)] = alerts.get(name_key(name), 0) + count
+    sealed = bool(sealed_days(plan_state(study)))
     theirs = [
-        TheirName(name, alerts[key], targets.get(decided[key]), set_aside=decided[key] is None)
+        TheirName(name, alerts[key], targets.get(decided[key]), decided[key] is None, sealed)
         if key in decided
-        else TheirName(name, alerts[key], by_key.get(key))
+        else TheirName(name, alerts[key], by_key.get(key), sealed=sealed)
         for key, name in spellings.items()
     ]
     return NameMap(kind, theirs, list(dict.fromkeys(targets.values())))

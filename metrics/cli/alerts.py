@@ -73,7 +73,7 @@ def import_file(
     from metrics.alerts.reading import read_export
     from metrics.alerts.store import Coverage, import_export
     from metrics.export import alert_records
-    from metrics.plan.state import plan_state, sealed_rows
+    from metrics.plan.state import plan_state, sealed_days
     from metrics.schema import open_as_manager
 
     if records and format_name:
@@ -87,7 +87,8 @@ def import_file(
         export = read_export(opened, choice, reading, study.zone.key, coverage.camera)
         if not skip_bad_rows:
             export.require_clean()
-        extent = describe_extent(export.table.rows, study.zone)
+        rows, sealed = export.table.rows, sealed_days(plan_state(study))
+        extent = describe_extent(rows, study.zone, sealed)
         warn(f"{file.name}: {line}" for line in (*export.describe(), extent))
         warn(f"{file.name}: left out {line}" for line in export.left_out())
         if not complete:
@@ -95,8 +96,7 @@ def import_file(
         if save_as:
             warn([f"Saved the mapping as {save_mapping(save_as, with_answers(choice.layout, reading))}."])
         if dry_run:
-            rows = export.table.rows
-            print_rows(alert_records(rows[~sealed_rows(plan_state(study), rows)].head(20), study.zone), False)
+            print_rows(alert_records(rows[~sealed.covers(rows["start"])].head(20), study.zone), False)
             return
         stored = import_export(study, name, export, coverage, complete=complete)
         covered = coverage.of(export).describe(study.zone)
@@ -175,7 +175,7 @@ def map_them(
             {
                 "kind": kind,
                 "theirs": each.name,
-                "alerts": each.alerts,
+                "alerts": None if each.sealed else each.alerts,
                 "ours": each.ours,
                 "set_aside": each.set_aside,
             }

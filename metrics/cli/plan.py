@@ -1,6 +1,5 @@
-"""Commands for the full pilot: the budget, the plan and its seal, sampling and the verdict."""
+"""Commands for the full pilot: the plan and its seal, sampling and the verdict."""
 
-from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
@@ -19,6 +18,7 @@ from labelling.cli.terminal import (
 from labelling.errors import Refusal
 from labelling.names import counted
 from metrics.cli.alerts import system_option
+from metrics.cli.budget import budget
 
 if TYPE_CHECKING:
     from labelling.study import Study
@@ -35,47 +35,6 @@ def _open(path: Path) -> "Study":
     from metrics.schema import open_as_manager
 
     return open_as_manager(path)
-
-
-def _guess(name: str, meaning: str) -> Callable[..., Any]:
-    return click.option(f"--{name}", type=float, metavar="N", help=meaning)
-
-
-@click.command()
-@click.argument("path", metavar="[STUDY]", type=Path, required=False)
-@_guess("cameras", "By default the plan's, or 40.")
-@_guess("days", "By default the test period's, or 90.")
-@_guess("events-per-camera-day", "By default 1.")
-@_guess("false-alarms-per-camera-day", "By default 2.")
-@_guess("review-hours", "By default 300.")
-@_guess("speed", "Hours of footage for each hour of work. By default the study's measured speed, or 4.")
-@_guess("hourly-cost", "By default 30.")
-@_guess("recall", "What the system is thought to reach. By default 0.95.")
-@_guess("claim", "The recall to be shown. By default 0.9.")
-@json_option
-def budget(path: Path | None, as_json: bool, **typed: float | None) -> None:
-    """Work out what some review hours can show, and how many a claim would take."""
-    from metrics.plan.budget import Guesses, known_from, work_out
-
-    known = {}
-    if path:
-        with _open(path) as study:
-            known = known_from(study)
-    given = {name: value for name, value in typed.items() if value is not None}
-    worked = work_out(Guesses.checked(known | given, "The budget"))
-    if as_json:
-        print_json(worked.to_json())
-        return
-    click.echo("\n".join([*worked.sentences(), worked.warning()]))
-    click.echo()
-    needs = worked.needs
-    print_rows(
-        [
-            {"": n.what, "events": n.events, "hours": f"{n.hours:,.0f}", "cost": f"{n.cost:,.0f}"}
-            for n in needs
-        ],
-        False,
-    )
 
 
 @click.group()

@@ -20,7 +20,7 @@ from labelling.cli.terminal import (
     warn,
 )
 from labelling.errors import Refusal
-from labelling.names import listed, name_key
+from labelling.names import name_key
 from metrics.cli.alerts import system_option
 from metrics.cli.scoped import Wanted, scope_options
 from metrics.scoring.rules import Rules
@@ -85,7 +85,7 @@ def score(
     """Count missed events and false alarms, in a study or from three plain tables."""
     from metrics import scoring
     from metrics.cli.printing import print_evaluations, print_scorecard
-    from metrics.wording import NOT_WHOLE, UNWEIGHTED
+    from metrics.wording import UNWEIGHTED
 
     if path is None:
         evidence = read_evidence(files, reading, skip_bad_rows)
@@ -102,16 +102,14 @@ def score(
     from metrics.schema import open_as_manager
 
     with open_as_manager(path) as study:
-        evaluations = wanted.look_at(study, [name], changes)
-    if as_json and len(evaluations) > 1:
-        raise Refusal(
-            f"The study has {listed(each.system.title for each in evaluations)}. Name one (--system)."
-        )
-    if curve and not evaluations[0].is_whole:
-        raise Refusal(NOT_WHOLE)
+        evaluations = wanted.look_at(study, [name], changes, only_one=as_json, whole=curve)
     if as_json:
         warn(evaluations[0].cautions)
-        print_json(evaluations[0].to_json(curve))
+        figures = evaluations[0].to_json(curve)
+        if figures["period"] is None and figures["source"] == "free":
+            # With no plan to speak of, a study prints just what its tables would.
+            del figures["source"], figures["period"]
+        print_json(figures)
     else:
         print_evaluations(evaluations, curve)
 

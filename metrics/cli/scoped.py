@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from labelling.cli.terminal import Command
+from labelling.errors import Refusal
+from labelling.names import listed
 
 if TYPE_CHECKING:
     from labelling.study import Study
@@ -21,13 +23,26 @@ class Wanted:
     blind: bool | None
 
     def look_at(
-        self, study: "Study", systems: Sequence[str | None], changes: Mapping[str, float]
+        self,
+        study: "Study",
+        systems: Sequence[str | None],
+        changes: Mapping[str, float],
+        *,
+        only_one: bool = False,
+        whole: bool = False,
     ) -> list["Evaluation"]:
+        """Refusals come first, since a command that shows nothing is no look."""
         from metrics.ground import Ground
+        from metrics.wording import NOT_WHOLE
 
         ground = Ground(study)
-        chosen = {"source": self.source, "period": self.period, "blind": self.blind}
-        evaluations = [each for name in systems for each in ground.evaluate_all(name, changes, **chosen)]  # type: ignore[arg-type]
+        chosen = self.source, self.period, self.blind
+        evaluations = [each for name in systems for each in ground.evaluate_all(name, changes, *chosen)]
+        if only_one and len(evaluations) > 1:
+            titles = listed(each.system.title for each in evaluations)
+            raise Refusal(f"The study has {titles}. Name one (--system).")
+        if whole and not evaluations[0].is_whole:
+            raise Refusal(NOT_WHOLE)
         ground.record_look(click.get_current_context().info_name or "", evaluations)
         return evaluations
 

@@ -133,13 +133,11 @@ def source_options(*settings: str, by_type: bool = True, conditions: bool = Fals
 def _from_study(path: Path, systems: Sequence[str], changes: dict[str, float], wanted: Wanted) -> Source:
     from metrics.analysis.conditions import list_conditions
     from metrics.schema import open_as_manager
-    from metrics.wording import NOT_WHOLE, TRIED_THRESHOLD
+    from metrics.wording import TRIED_THRESHOLD
 
     with open_as_manager(path) as study:
         names: Sequence[str | None] = systems or [None]
-        evaluations = wanted.look_at(study, names, changes)
-        if not evaluations[0].is_whole:
-            raise Refusal(NOT_WHOLE)
+        evaluations = wanted.look_at(study, names, changes, whole=True)
         warn(f"{each.system.title}: {caution}" for each in evaluations for caution in each.cautions)
         warn([TRIED_THRESHOLD] * ("threshold" in changes))
         scorecards = {each.system.title: each.scorecard for each in evaluations}

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from labelling.cameras import find_camera, list_cameras
+from labelling.cameras import check_clock, find_camera, list_cameras
+from labelling.clocks import has_clock
 from labelling.errors import Refusal
 from labelling.footage.catalogue import load_reel
 from labelling.reviews.labels import Label, find_label
@@ -39,6 +40,8 @@ def _store(study: Study, was: Label, now: Label | None, reason: str) -> None:
     if now and (now.end is None or now.end < now.start):
         raise Refusal("An event cannot end before it starts.")
     (camera,) = (each for each in list_cameras(study) if each.id == was.camera)
+    for time in (now.start, now.end or 0) if now else ():
+        check_clock(camera, has_clock(time))
     touched = Spans((each.start, (each.end or each.start) + 1) for each in (was, now) if each)
     with study.transaction():
         # Also when it comes from a command, a correction is made with the results in mind.

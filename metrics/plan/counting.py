@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from labelling.clocks import from_seconds
 from labelling.spans import Spans
-from metrics.plan.scope import Sample
+from metrics.plan.scope import CameraSpans, Sample, inside
 from metrics.plan.sources import Source
 from metrics.scoring import EventOutcome, Evidence, Rules, score
 
@@ -25,6 +25,16 @@ def as_counted(evidence: Evidence, rules: Mapping[str, Rules], sample: Sample) -
     if not sample.scope.source.gives_false_alarms:
         evidence = _only_the_logged_type(evidence, sample)
     return _doubt_what_was_cut_off(evidence, rules)
+
+
+def cut_at_the_seal(events: pd.DataFrame, rules: Mapping[str, Rules], sealed: CameraSpans) -> pd.DataFrame:
+    """An event at the very end of the shakedown may have its alert in the sealed time."""
+    if not sealed or events.empty:
+        return events
+    after = events["type"].map({name: from_seconds(each.after) for name, each in rules.items()})
+    return events.assign(
+        cut_off=events["cut_off"] | inside(sealed, events.assign(start=events["end"] + after))
+    )
 
 
 def _doubt_what_was_cut_off(evidence: Evidence, rules: Mapping[str, Rules]) -> Evidence:
@@ -81,10 +91,10 @@ def _spans(table: pd.DataFrame) -> _Reviewed:
 
 
 def _covers(spans: _Reviewed, rows: pd.DataFrame) -> NDArray[np.bool_]:
-    inside = np.zeros(len(rows), dtype=bool)
+    found = np.zeros(len(rows), dtype=bool)
     for (camera, name), places in rows.groupby(["camera", "type"], observed=True).indices.items():  # type: ignore[misc]
-        inside[places] = spans.get((camera, name), Spans()).covers(rows["start"].to_numpy()[places])  # type: ignore[has-type]
-    return inside
+        found[places] = spans.get((camera, name), Spans()).covers(rows["start"].to_numpy()[places])  # type: ignore[has-type]
+    return found
 
 
 def _frame(spans: _Reviewed) -> pd.DataFrame:

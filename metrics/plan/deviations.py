@@ -25,6 +25,7 @@ _ONCE_SEEN = {
     "check clock": "A clock was corrected",
     "stretch footage": "A recording was stretched",
     "correct footage": "A recording was given another start or camera",
+    "describe footage": "Whether footage shows the detector's boxes was changed",
     "describe camera": "How a camera records was changed",
     "correct label": "A label was corrected",
 }
@@ -50,7 +51,11 @@ def list_deviations(study: Study, state: PlanState) -> list[Deviation]:
         action, detail = entry["action"], json.loads(entry["detail"])
         what = None
         if action == "freeze plan":
-            what = _seen_before_freezing(study, state, entry["id"])
+            what = _seen_before(study, state, entry["id"], "the plan was frozen")
+        elif action == "save plan" and {"test", "cameras"} & set(detail["changed"]) and not (seen or closed):
+            # Moving the test away, looking, and moving it back shows no sealed alert at any one time.
+            peeked = _seen_before(study, state, entry["id"], "this change")
+            what = " ".join(filter(None, [peeked, _ONCE_FROZEN[action]]))
         elif action == "look" and detail["test"]:
             seen, what = (
                 True,
@@ -75,11 +80,11 @@ def _words(detail: dict[str, Any]) -> dict[str, str]:
     }
 
 
-def _seen_before_freezing(study: Study, state: PlanState, entry: int) -> str | None:
+def _seen_before(study: Study, state: PlanState, entry: int, when: str) -> str | None:
     seen = seen_before(study, entry)
     length = sum((seen[camera.id] & armed).length for camera, armed in state.armed["test"].items())
     return (
-        f"Alerts for {show_duration(length)} of the test period had been seen before the plan was frozen."
+        f"Alerts for {show_duration(length)} of the test period had been seen before {when}."
         if length
         else None
     )

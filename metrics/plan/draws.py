@@ -109,13 +109,17 @@ def draw(study: Study, source: Source, first_day: date, last_day: date) -> Drawn
 def _windows(state: PlanState, days: Period) -> dict[Camera, Spans]:
     """Each camera's armed time in those days."""
     windows: dict[Camera, Spans] = defaultdict(Spans)
+    # Where the periods are split by camera, the shakedown's days are also the test's.
+    tuning = Spans([state.plan.shakedown.span(state.zone)] if state.plan.shakedown else [])
     for name, armed in state.armed.items():
         for camera, spans in armed.items():
-            if within := spans.crop(*days.span(state.zone)):
-                if name == "test" and not state.frozen:
+            within = spans.crop(*days.span(state.zone))
+            if name == "test" and not state.frozen:
+                if within - tuning:
                     raise Refusal(
                         "Those days reach into the test period, which can be drawn once the plan is frozen."
                     )
+            elif within:
                 windows[camera] |= within
     if not windows:
         raise Refusal("None of the plan's armed time lies in those days.")
@@ -168,12 +172,14 @@ def _alert_clips(
     for camera, window in windows.items():
         times = raised.get(camera.name, np.empty(0, np.int64))
         with_alerts = sampling.alert_tiles(times[window.covers(times)])
-        tiles = with_alerts[
-            sampling.lots(state.key, Source.CLIPS, names[camera], with_alerts) < how.alert_clip_share
-        ]
-        yield from _picks(
-            camera, Source.CLIPS, tiles, np.full(len(tiles), how.alert_clip_share), sampling.CLIP, window
-        )
+        # Days keep the highest share that they were drawn at, also for alerts that are imported later.
+        chances = np.full(len(with_alerts), how.alert_clip_share)
+        for row in study.rows("SELECT * FROM draws WHERE source = ? AND camera = ?", Source.CLIPS, camera.id):
+            then = (row["start"] < with_alerts + sampling.CLIP) & (with_alerts < row["end"])
+            chances[then] = np.maximum(chances[then], row["share"])
+        taken = sampling.lots(state.key, Source.CLIPS, names[camera], with_alerts) < chances
+        tiles = with_alerts[taken]
+        yield from _picks(camera, Source.CLIPS, tiles, chances[taken], sampling.CLIP, window)
         fresh = np.array([tile for tile in tiles.tolist() if (camera.id, tile) not in held], np.int64)
         busy = np.concatenate([with_alerts, [tile for own, tile in held if own == camera.id]]).astype(
             np.int64
@@ -225,10 +231,11 @@ def export_list(study: Study) -> pd.DataFrame:
     state, recorded = plan_state(study), recorded_time(study)
     margin = (state.plan.sampling if state else Sampling()).margin
     for task in (each.task for each in list_selections(study) if not each.task.signed_by):
+        first, last = task.with_leads
+        there = recorded[task.camera.id].crop(first, last)
         # Recorders drop a few frames between files, which is no reason to export a task again.
-        if recorded[task.camera.id].crop(task.start, task.end).length < 0.98 * (task.end - task.start):
-            wanted[task.camera].append(
-                ((task.start - margin) // MINUTE * MINUTE, -(-(task.end + margin) // MINUTE) * MINUTE)
-            )
+        if there.length < 0.98 * (last - first) or not there.covers([first, last - 1]).all():
+            start, end = max(min(task.start - margin, first), 0), max(task.end + margin, last)
+            wanted[task.camera].append((start // MINUTE * MINUTE, -(-end // MINUTE) * MINUTE))
     rows = sorted((camera.name, *span) for camera, pairs in wanted.items() for span in Spans(pairs))
     return pd.DataFrame(rows, columns=["camera", "start", "end"]).astype({"start": "int64", "end": "int64"})

@@ -37,10 +37,10 @@ class Estimator:
 
     def tally(self, plain: Tally) -> Tally:
         source = self.sample.scope.source
+        tally = self._from_clips(plain) if source is Source.CLIPS else plain
         if not source.gives_false_alarms:
             none = unmeasurable(NO_RATE_IN_INCIDENTS)
-            return replace(plain, precision=none, false_alarms_per_camera_day=none)
-        tally = self._from_clips(plain) if source is Source.CLIPS else plain
+            tally = replace(tally, precision=none, false_alarms_per_camera_day=none)
         if self.sample.triggered:
             none = unmeasurable(NOTHING_IN_TRIGGERED)
             return replace(tally, recall=none, recall_while_up=none, false_alarms_per_camera_day=none)

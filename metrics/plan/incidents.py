@@ -26,11 +26,16 @@ LEEWAY = 2 * MINUTE
 class Logged:
     tasks: int
     prompted: int
+    unplanned: int
 
     def summary(self) -> str:
         left_out = (
             f" Left out {counted(self.prompted, 'report')} that an alert prompted." if self.prompted else ""
         )
+        if self.unplanned:
+            left_out += (
+                f" Outside the plan's periods or armed hours, and so in no result: {self.unplanned:,}."
+            )
         return f"Made {counted(self.tasks, 'new task')}.{left_out}"
 
 
@@ -52,6 +57,8 @@ def import_incidents(study: Study, table: Table, source: Source) -> Logged:
             picks[camera, start, type_name] = Pick(
                 camera, source, start, max(start - LEEWAY, 0), end + LEEWAY, type=type_name
             )
+    state = plan_state(study)
     with study.edit("import incidents", source=source, file=table.path.name) as edit:
-        put_picks(study, edit, list(picks.values()), plan_state(study))
-    return Logged(len(picks), int((~rows["unprompted"]).sum()))
+        put_picks(study, edit, list(picks.values()), state)
+    unplanned = sum(not state.period_of(p.camera, p.start, p.end) for p in picks.values()) if state else 0
+    return Logged(len(picks), int((~rows["unprompted"]).sum()), unplanned)

@@ -12,6 +12,9 @@ from labelling.spans import Spans
 from labelling.study import Row, Study
 from metrics.plan.state import plan_state
 
+ANY_CAMERA = ""
+"""For alerts of a camera that the study lacks so far. Its footage may be added later."""
+
 _SAME_FRAMES = ("stretch footage", "correct footage")
 """These rewrite records to keep them on their frames, which is no new judgement."""
 _ONE_LOOK = 10 * MINUTE
@@ -23,7 +26,10 @@ _Looks = dict[tuple[str, int], list[tuple[int, Spans]]]
 
 def _looks(study: Study) -> _Looks:
     looks = defaultdict(list)
-    for row in study.rows("SELECT * FROM looks_history ORDER BY added"):
+    for row in study.rows(
+        """SELECT l.person, l.added, l.spans, coalesce(l.camera, c.id) AS camera FROM looks_history l
+        LEFT JOIN cameras c ON l.camera IS NULL ORDER BY l.added"""
+    ):
         looks[name_key(row["person"]), row["camera"]].append((row["added"], Spans(json.loads(row["spans"]))))
     return looks
 
@@ -36,11 +42,13 @@ def record_look(study: Study, what: str, system: str | None, shown: Mapping[str,
     in_test = system is not None and any(spans & test[name] for name, spans in shown.items() if name in test)
     rows = []
     for name, spans in shown.items():
-        if camera := cameras.get(name_key(name)):
-            for _, seen in looks[name_key(study.person), camera.id]:
-                spans -= seen
-            if spans:
-                rows.append({"person": study.person, "camera": camera.id, "spans": json.dumps(list(spans))})
+        camera = cameras.get(name_key(name))
+        for _, seen in looks[name_key(study.person), camera.id] if camera else ():
+            spans -= seen
+        if spans and (camera or name == ANY_CAMERA):
+            rows.append(
+                {"person": study.person, "camera": camera and camera.id, "spans": json.dumps(list(spans))}
+            )
     detail = {"what": what, "system": system, "test": in_test}
     recent = "SELECT id FROM log WHERE id > ? AND at > ? AND person = ? AND action = 'look' AND detail = ?"
     if rows or not study.rows(

@@ -6,6 +6,7 @@ from datetime import date, timedelta
 
 from labelling.clocks import to_datetime
 from labelling.footage.catalogue import recorded_time
+from labelling.spans import Spans
 from labelling.study import Study
 from metrics.plan.sources import DECOY, Source, list_selections
 from metrics.plan.state import PlanState
@@ -28,12 +29,7 @@ def sample_progress(study: Study, state: PlanState) -> list[Progress]:
     rows: dict[tuple[str, Source], Progress] = {}
     for each in list_selections(study):
         task, source = each.task, Source.CLIPS if each.source == DECOY else Source(each.source)
-        within = (
-            name
-            for name, armed in state.armed.items()
-            if task.camera in armed and armed[task.camera].crop(task.start, task.end)
-        )
-        key = next(within, "outside the plan"), source
+        key = state.period_of(task.camera, task.start, task.end) or "outside the plan", source
         row = rows.setdefault(key, Progress(*key))
         row.tasks += 1
         row.length += task.end - task.start
@@ -54,14 +50,17 @@ def sweep_spread(study: Study, state: PlanState) -> tuple[dict[str, int], list[i
 
 
 def next_week(study: Study, state: PlanState, source: Source) -> tuple[date, date]:
-    """The first seven days after those that have been drawn, within one period."""
-    (latest,) = study.rows("SELECT max(end) AS until FROM draws WHERE source = ?", source)
-    first = (
-        to_datetime(latest["until"] - 1, state.zone).date() + timedelta(days=1)
-        if latest["until"]
-        else date.min
-    )
-    periods = sorted((period for _, period in state.plan.periods()), key=lambda period: period.first_day)
-    period = next((each for each in periods if first <= each.last_day), periods[-1])
-    first = min(max(first, period.first_day), period.last_day)
-    return first, min(first + timedelta(days=6), period.last_day)
+    """Seven days of one period, from the first armed time that lies after its camera's latest draw."""
+    rows = study.rows("SELECT camera, max(end) AS until FROM draws WHERE source = ? GROUP BY camera", source)
+    drawn = {row["camera"]: row["until"] for row in rows}
+    waiting = [
+        (name == "test" and not state.frozen, int(left.starts[0]), period.last_day)
+        for name, period in state.plan.periods()
+        for camera, armed in state.armed[name].items()
+        if (left := armed & Spans.between(drawn.get(camera.id), None))
+    ]
+    if not waiting:
+        return state.plan.test.last_day, state.plan.test.last_day
+    _, start, last = min(waiting)
+    first = to_datetime(start, state.zone).date()
+    return first, min(first + timedelta(days=6), last)

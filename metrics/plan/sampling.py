@@ -6,6 +6,7 @@ it is taken when its lot is below its chance. So raising a chance only adds tile
 
 import hashlib
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,7 @@ CLIP = MINUTE
 """The tile of an alert clip."""
 
 _DECOY_DAYS, _DECOY_MINUTES, _DECOY_TRIES = 3, 90, 40
+_LONGEST_GAP_IN_A_RUN = 15 * MINUTE
 
 Shares = NDArray[np.float64]
 
@@ -53,22 +55,21 @@ def alert_tiles(raised: Times) -> Times:
 
 
 def decoy_tiles(key: str, camera: str, chosen: Times, each: float, free: Spans) -> Iterator[int]:
-    """About `each` tiles of `free` time for each chosen tile, at a like hour on a near day, so as to
-    look alike."""
+    """About `each` tiles of `free` time for each chosen tile, at a like hour on a near day.
+
+    Alerts come in runs, so a run is copied whole. Otherwise two clips in a row would always hold alerts.
+    """
     used: set[int] = set()
-    for tile, lot in zip(chosen.tolist(), lots(key, "decoy", camera, chosen), strict=True):
-        wanted = int(each + lot)
-        tries = tile + np.arange(_DECOY_TRIES) * SECOND
+    runs = np.split(chosen, np.flatnonzero(np.diff(chosen) > _LONGEST_GAP_IN_A_RUN) + 1)
+    for run in filter(len, runs):
+        wanted = int(each + lots(key, "decoy", camera, run[:1])[0])
+        tries = run[0] + np.arange(_DECOY_TRIES) * SECOND
         days, minutes = (
-            lots(key, f"decoy {what} {tile}", camera, tries) * 2 - 1 for what in ("day", "minute")
+            np.round((lots(key, f"decoy {what} {run[0]}", camera, tries) * 2 - 1) * most).astype(np.int64)
+            for what, most in (("day", _DECOY_DAYS), ("minute", _DECOY_MINUTES))
         )
-        places = (
-            tile
-            + np.round(days * _DECOY_DAYS).astype(int) * DAY
-            + np.round(minutes * _DECOY_MINUTES).astype(int) * CLIP
-        )
-        for place in places[free.covers(places)].tolist():
-            if wanted and place not in used:
+        for places in run[:, np.newaxis] + days * DAY + minutes * CLIP:
+            unused = (place for place in places[free.covers(places)].tolist() if place not in used)
+            for place in islice(unused, wanted):
                 used.add(place)
-                wanted -= 1
                 yield place

@@ -2,18 +2,19 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from labelling.reviews.reading import Reading
 from labelling.reviews.tasks import Task, list_tasks
 from labelling.spans import Spans
 from labelling.study import Study
 from metrics.plan.model import PeriodName
-from metrics.plan.sources import Selection, Source, list_selections
+from metrics.plan.sources import Selection, Source, list_selections, withdrawn_selections
 from metrics.plan.state import PlanState, Sealed
 
 CameraSpans = Mapping[str, Spans]
@@ -117,9 +118,25 @@ def inside(time: CameraSpans, rows: pd.DataFrame) -> NDArray[np.bool_]:
     return found
 
 
-def list_scopes(study: Study, state: PlanState | None) -> list[Scope]:
+def all_drawn(study: Study, blind: Reading | None) -> list[Selection]:
+    """Every selection. Nobody takes a miss out of a sample by reopening its task after seeing the alerts."""
+    still_signed = {}
+    if blind:
+        rows = study.rows(
+            f"""SELECT DISTINCT v.task, v.person FROM reviewed_history s JOIN reviews v ON v.id = s.review
+            WHERE v.signed_at IS NULL AND {blind.stands("reviewed", "s")}"""
+        )
+        still_signed = {row["task"]: (row["person"],) for row in rows}
+    return [
+        replace(each, task=replace(each.task, signed_by=still_signed[each.task.id]))
+        if each.task.id in still_signed
+        else each
+        for each in list_selections(study)
+    ] + withdrawn_selections(study)
+
+
+def list_scopes(study: Study, state: PlanState | None, selections: Sequence[Selection]) -> list[Scope]:
     """Those that have signed-off time and are not sealed, the weightiest first."""
-    selections = list_selections(study)
     periods: list[PeriodName | None] = [None]
     if state:
         periods = [name for name in reversed(state.armed) if name != "test" or not state.sealed]
@@ -155,8 +172,7 @@ def cores(tasks: Iterable[Task]) -> dict[str, Spans]:
     return {camera: Spans(each) for camera, each in pairs.items()}
 
 
-def sample_of(study: Study, state: PlanState | None, scope: Scope) -> Sample:
-    selections = list_selections(study)
+def sample_of(study: Study, state: PlanState | None, scope: Scope, selections: Sequence[Selection]) -> Sample:
     limits, draws = [], []
     if state and scope.period:
         if scope.period == "test" and state.sealed:
@@ -168,8 +184,9 @@ def sample_of(study: Study, state: PlanState | None, scope: Scope) -> Sample:
         draws = [
             Draw(*names[r["camera"]], r["start"], r["end"], r["share"]) for r in rows if r["camera"] in names
         ]
-    elif state and state.sealed:
-        limits.append(Exclusion("In the sealed test period", state.test_time()))
+    elif state:
+        limits.append(Exclusion("In the sealed test period", state.test_time() if state.sealed else {}))
+        limits.append(Exclusion("Outside armed hours", _unarmed(state, _free_time(study, selections))))
     if scope.source is not Source.STAGED:
         limits.append(
             Exclusion("Staged events", cores(s.task for s in selections if s.source == Source.STAGED))
@@ -192,6 +209,18 @@ def sample_of(study: Study, state: PlanState | None, scope: Scope) -> Sample:
         for chance, count in sorted(done.items())
     ]
     return Sample(scope, own, limits, chosen, strata, draws, state.key if state else "")
+
+
+def _unarmed(state: PlanState, time: CameraSpans) -> dict[str, Spans]:
+    unarmed = {}
+    for name, camera in state.cameras.items():
+        own = [hours for hours in state.plan.armed if hours.applies_to(name)]
+        if own and (left := time.get(camera.name)):
+            extent = int(left.starts[0]), int(left.ends[-1])
+            for hours in own:
+                left -= hours.spans(*extent, state.zone)
+            unarmed[camera.name] = left
+    return unarmed
 
 
 def _free_time(study: Study, selections: Iterable[Selection]) -> dict[str, Spans]:

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from labelling.reviews.tasks import Task, list_tasks
+from labelling.cameras import list_cameras
+from labelling.reviews.tasks import Kind, Task, list_tasks
+from labelling.standard import current_standard
 from labelling.study import Study
 from metrics.wording import SCOPE
 
@@ -64,8 +66,43 @@ class Selection:
 def list_selections(study: Study) -> list[Selection]:
     """Those whose task has not been withdrawn."""
     tasks = {task.id: task for task in list_tasks(study)}
+    rows = study.rows("SELECT * FROM selections ORDER BY id")
+    names = current_standard(study).current_names(row["type"] for row in rows if row["type"])
     return [
-        Selection(tasks[row["id"]], row["source"], row["tile"], row["chance"], row["type"])
-        for row in study.rows("SELECT * FROM selections ORDER BY id")
+        Selection(
+            tasks[row["id"]], row["source"], row["tile"], row["chance"], names.get(row["type"], row["type"])
+        )
+        for row in rows
         if row["id"] in tasks
+    ]
+
+
+def withdrawn_selections(study: Study) -> list[Selection]:
+    """Tiles whose task has been withdrawn. They were drawn all the same, and will never be signed off."""
+    cameras = {camera.id: camera for camera in list_cameras(study)}
+    rows = study.rows(
+        """SELECT s.*, t.camera, t.start, t.end, t.lead_in, t.lead_out, max(t.added)
+        FROM selections s JOIN tasks_history t ON t.id = s.id
+        WHERE s.source IN (?, ?) AND s.id NOT IN (SELECT id FROM tasks) GROUP BY s.id""",
+        Source.SWEEP,
+        Source.CLIPS,
+    )
+    return [
+        Selection(
+            Task(
+                r["id"],
+                cameras[r["camera"]],
+                r["start"],
+                r["end"],
+                Kind.ASSIGNED,
+                r["lead_in"],
+                r["lead_out"],
+            ),
+            r["source"],
+            r["tile"],
+            r["chance"],
+            None,
+        )
+        for r in rows
+        if r["camera"] in cameras
     ]

@@ -75,6 +75,12 @@ class PlanState:
             for name, period in self.plan.periods()
         }
 
+    def period_of(self, camera: Camera, start: int, end: int) -> PeriodName | None:
+        """The one whose armed time this stretch touches."""
+        return next(
+            (n for n, armed in self.armed.items() if camera in armed and armed[camera].crop(start, end)), None
+        )
+
     def test_time(self) -> dict[str, Spans]:
         """By camera name, the whole of the test period, armed or not."""
         return {camera.name: Spans([self.plan.test.span(self.zone)]) for camera in self.armed["test"]}
@@ -107,10 +113,13 @@ def plan_state(study: Study) -> PlanState | None:
     )
 
 
+def sealed_days(state: PlanState | None) -> Spans:
+    return Spans([state.plan.test.span(state.zone)] if state and state.sealed else [])
+
+
 def sealed_rows(state: PlanState | None, alerts: pd.DataFrame) -> NDArray[np.bool_]:
     """For alerts whose camera is not known yet, and so could be any: those on the days of a sealed test."""
-    days = [state.plan.test.span(state.zone)] if state and state.sealed else []
-    return Spans(days).covers(alerts["start"])
+    return sealed_days(state).covers(alerts["start"])
 
 
 def require_plan(study: Study) -> PlanState:
@@ -132,8 +141,12 @@ def starting_values(study: Study) -> dict[str, Any]:
 
 def _cameras_by_any_name(study: Study) -> dict[str, Camera]:
     """Also one that has lost all its footage since: the plan still speaks of it."""
+    # A name stays with the camera that had it at the freeze, or swapping two names would move the seal.
     history = study.rows(
-        "SELECT id, name FROM cameras_history WHERE has_clock ORDER BY superseded IS NULL, added"
+        """SELECT id, name FROM cameras_history,
+            (SELECT min(id) AS freeze FROM log WHERE action = 'freeze plan')
+        WHERE has_clock ORDER BY id IN (SELECT id FROM cameras),
+            coalesce(added < freeze AND coalesce(superseded > freeze, 1), 0), superseded IS NULL, added"""
     )
     latest = {row["id"]: Camera(row["id"], row["name"], True) for row in history}
     latest |= {camera.id: camera for camera in list_cameras(study)}

@@ -164,7 +164,12 @@ def judge(ground: Grounds, system: System) -> Verdict:
     checks = list(marks_against(state, evaluations))
     if state.plan.least_availability:
         checks.append(
-            Check("availability", None, state.plan.least_availability, _availability(ground, state, system))
+            Check(
+                "availability",
+                None,
+                state.plan.least_availability,
+                _availability(ground, state, system, evaluations),
+            )
         )
     return Verdict(system, checks, evaluations, list(_reservations(ground, state, system, evaluations)))
 
@@ -186,13 +191,18 @@ def marks_against(state: PlanState, evaluations: dict[Source, Evaluation]) -> It
                 yield Check(figure, mark.type, limit, estimate, source)
 
 
-def _availability(ground: Grounds, state: PlanState, system: System) -> Estimate:
+def _availability(
+    ground: Grounds, state: PlanState, system: System, evaluations: dict[Source, Evaluation]
+) -> Estimate:
     """Over all the armed time of the test, not a sample of it, so it has no interval to speak of."""
     outages = ground.outages(system)
+    # In a test that is opened or closed early, the days that never came are no time up.
+    drawn = [draw.end for each in evaluations.values() for draw in each.sample.draws]
+    so_far = system.version.time & Spans.between(None, max([*drawn, *outages["end"]]) if drawn else None)
     armed = up = 0
     for camera, spans in state.armed["test"].items():
         own = outages[outages["camera"] == camera.name]
-        live = spans & system.version.time
+        live = spans & so_far
         armed, up = armed + live.length, up + (live - Spans.from_arrays(own["start"], own["end"])).length
     share = up / armed if armed else None
     return Estimate(
