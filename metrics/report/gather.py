@@ -130,6 +130,7 @@ def _result_record(evaluation: Evaluation) -> ResultRecord:
         types=list(evaluation.evidence.types),
         rules=dict(evaluation.rules),
         planned=dict(evaluation.planned),
+        renamed=dict(evaluation.renamed),
         hours={name: dict(each.parts) for name, each in evaluation.hours.items()},
         doubts=list(evaluation.doubts),
         blind=evaluation.blind,

@@ -106,6 +106,7 @@ def _evaluation(record: Record, result: ResultRecord, tables: Mapping[str, pd.Da
         result.planned,
         result.blind,
         evidence(not result.blind) if result.both_readings else None,
+        result.renamed,
     )
 
 

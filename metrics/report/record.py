@@ -27,6 +27,7 @@ class ResultRecord(BaseModel):
     types: list[str]
     rules: dict[str, Rules]
     planned: dict[str, Rules]
+    renamed: dict[str, str]
     hours: dict[str, dict[str, int]]
     doubts: list[str]
     blind: bool

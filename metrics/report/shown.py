@@ -91,7 +91,7 @@ def workbook_fault(report: Report, path: Path) -> str | None:
         if book.sheet_names != list(wanted):
             return f"Its sheets should be {', '.join(wanted)}."
         for name, lines in wanted.items():
-            shown = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            shown = book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
             rows = zip_longest((cells for _, cells in lines), shown, fillvalue=())
             for number, (cells, found) in enumerate(rows, 1):
                 if not all(same(plain(a), plain(b)) for a, b in zip_longest(cells, found)):

@@ -21,7 +21,6 @@ def test_claims_a_vendors_copy_and_verifying_it(qtbot, window, page, run, tmp_pa
     for system in ("<b>Acme</b>", "Rival"):
         run("alerts", "import", "s.truthreel", "alerts.csv", "--system", system)
     window.open_study(tmp_path / "s.truthreel")
-    qtbot.waitUntil(window.pages["Footage"].isVisible, timeout=PATIENCE)
     report = page("Report")
 
     click(qtbot, report, "Claims and cost…")

@@ -63,7 +63,7 @@ def test_awkward_names_stay_text_everywhere(run, tmp_path):
         "reviewed.csv": [("camera", "start", "end"), *((c, day("00:00"), day("59:00")) for c in cameras)],
         "alerts.csv": [
             ("camera", "type", "start", "note"),
-            *((c, kind, day("30:00"), "a\nb") for c in cameras),
+            *((c, kind, day("30:00"), "a\r=b") for c in cameras),
         ],
     }
     for name, rows in tables.items():

@@ -95,7 +95,7 @@ def test_a_changed_workbook_and_another_pdf_are_caught(run, small, folder):
 
 def test_a_changed_weight_and_a_kinder_pass_mark_are_caught(pilot, tmp_path):
     for name, old, new, fault in (
-        ("sample.csv", ",0.1,10.0,,", ",0.1,30.0,,", "figures.json has"),
+        ("reviewed.csv", ",5.0\r", ",50.0\r", "figures.json has"),
         ("record.json", '"least_recall": 0.75', '"least_recall": 0.25', "another plan"),
     ):
         folder = shutil.copytree(pilot.with_name("whole"), tmp_path / name)
