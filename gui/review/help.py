@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton
 from gui.review.keys import GROUPS, Bindings
 from gui.review.panels import type_rules
 from gui.widgets import STRETCH, button, column, row, scrolling, text
+from labelling.illustrations import Example
 from labelling.standard import Standard
 
 _MODIFIERS = (Qt.Key.Key_Shift, Qt.Key.Key_Control, Qt.Key.Key_Alt, Qt.Key.Key_AltGr, Qt.Key.Key_Meta)
@@ -18,7 +19,7 @@ _COLUMNS = (("Moving", "Tasks"), ("Labelling", "Looking"), ("Event types", "Savi
 class HelpPage(QFrame):
     closed = Signal()
 
-    def __init__(self, standard: Standard, bindings: Bindings) -> None:
+    def __init__(self, standard: Standard, bindings: Bindings, examples: list[Example]) -> None:
         super().__init__()
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._bindings = bindings
@@ -31,7 +32,7 @@ class HelpPage(QFrame):
         for each in standard.types:
             rules.addSpacing(8)
             rules.addWidget(text(each.name, "heading"))
-            rules.addLayout(type_rules(each))
+            rules.addLayout(type_rules(each, examples))
             means = [", also in previews"] * each.previews + [", and by trail sheets"] * each.trails
             counts = f"Counts as watched at up to {each.top_speed:g}×{''.join(means)}."
             rules.addWidget(text(counts, "muted", wrap=True))

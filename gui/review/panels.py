@@ -9,15 +9,18 @@ import qtawesome
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QLayout, QListWidget, QListWidgetItem, QProgressBar
 
+from gui.review.illustrations import still
 from gui.review.keys import TYPE_KEYS, Bindings
 from gui.review.marking import Marking
 from gui.theme import DARK, type_colour
 from gui.widgets import STRETCH, column, dot, empty_out, named, scrolling, text
 from labelling.clocks import show_duration, show_time
+from labelling.illustrations import Example
 from labelling.reviews.labels import Label
 from labelling.reviews.tasks import Task
 from labelling.standard import EventType
 
+_STILL_WIDTH = 220
 _MOST_ROWS, _ROWS_STEP = 90, 30
 """A busy day has thousands of labels. The list holds those around the selected one."""
 
@@ -31,11 +34,15 @@ def _quiet_list(name: str) -> QListWidget:
     return made
 
 
-def type_rules(event_type: EventType) -> QLayout:
+def type_rules(event_type: EventType, examples: Sequence[Example]) -> QLayout:
     """What the standard says of one type."""
     layout = column(
         text(event_type.definition or "The standard does not define this type yet.", wrap=True), spacing=3
     )
+    for example in examples:
+        if example.type == event_type.name:
+            layout.addSpacing(7)
+            layout.addLayout(still(example, _STILL_WIDTH))
     for caption, words in event_type.rules_in_words():
         layout.addSpacing(7)
         layout.addWidget(text(caption.upper(), "caption"))
@@ -85,11 +92,11 @@ class LabelsPanel(QFrame):
     type_chosen = Signal(object)
     label_chosen = Signal(object)
 
-    def __init__(self, bindings: Bindings, zone: ZoneInfo) -> None:
+    def __init__(self, bindings: Bindings, zone: ZoneInfo, examples: Sequence[Example]) -> None:
         super().__init__()
         self.setProperty("role", "side")
         self.setFixedWidth(276)
-        self._bindings, self._zone = bindings, zone
+        self._bindings, self._zone, self._examples = bindings, zone, examples
         self._types, self._labels = _quiet_list("Event types"), _quiet_list("My labels")
         self._shown_types: Sequence[EventType] = ()
         self._shown_labels: list[Label] = []
@@ -118,7 +125,7 @@ class LabelsPanel(QFrame):
         if marking.in_hand and marking.in_hand != self._explained:
             self._explained = marking.in_hand
             empty_out(self._rules)
-            self._rules.addLayout(type_rules(marking.in_hand))
+            self._rules.addLayout(type_rules(marking.in_hand, self._examples))
 
         every = review.labels_in_task()
         here = bisect_left(

@@ -13,7 +13,8 @@ from labelling.reviews.labels import Label
 
 
 class Questions:
-    def __init__(self, marking: Marking, prompt: Prompt, bindings: Bindings) -> None:
+    def __init__(self, marking: Marking, prompt: Prompt, bindings: Bindings, zones: list[str]) -> None:
+        self._zones = ("", *zones) if zones else ()
         self._marking, self._prompt, self._bindings = marking, prompt, bindings
         self._standard = marking.review.standard
 
@@ -79,7 +80,7 @@ class Questions:
             for each in event_type.attributes
         ]
         fields += [
-            Field("Zone", label.zone),
+            Field("Zone", label.zone, self._zones),
             Field("Type", label.type, [each.name for each in self._standard.types]),
         ]
 

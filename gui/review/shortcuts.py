@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 
+from gui.player.player import Player
 from gui.review.excerpts import save_frame, save_label_clip
 from gui.review.keys import ACTIONS, TYPE_KEYS
 from labelling.clocks import SECOND
@@ -17,13 +18,7 @@ if TYPE_CHECKING:
 Command = Callable[[], object]
 
 
-def _commands(window: "ReviewWindow") -> dict[str, Command]:
-    """What belongs to the task in hand is looked up when the key is pressed."""
-    player = window.player
-
-    def mark(number: int, *, another: bool) -> None:
-        window.marking.mark_by_number(number, another=another)
-
+def player_commands(player: Player) -> dict[str, Command]:
     return {
         "toggle": player.toggle,
         "slower": player.slower,
@@ -35,6 +30,19 @@ def _commands(window: "ReviewWindow") -> dict[str, Command]:
         "hop_on": lambda: player.jump(2 * SECOND),
         "leap_back": lambda: player.jump(-10 * SECOND),
         "leap_on": lambda: player.jump(10 * SECOND),
+        "zoom": player.cycle_zoom,
+        "brighten": player.cycle_brightness,
+    }
+
+
+def _commands(window: "ReviewWindow") -> dict[str, Command]:
+    """What belongs to the task in hand is looked up when the key is pressed."""
+
+    def mark(number: int, *, another: bool) -> None:
+        window.marking.mark_by_number(number, another=another)
+
+    return {
+        **player_commands(window.player),
         "previous_label": lambda: window.marking.go_to_neighbour(-1),
         "next_label": lambda: window.marking.go_to_neighbour(1),
         "replay": lambda: window.marking.replay(),
@@ -51,8 +59,6 @@ def _commands(window: "ReviewWindow") -> dict[str, Command]:
         "unviewable": lambda: window.marking.mark_unviewable(),
         "undo": lambda: window.marking.turn_history("undo"),
         "redo": lambda: window.marking.turn_history("redo"),
-        "zoom": player.cycle_zoom,
-        "brighten": player.cycle_brightness,
         "trails": window.sweep.enter,
         "highlight": window.sweep.refuse_highlight,
         "grid": window.views.toggle,

@@ -31,6 +31,7 @@ from gui.work import finish_jobs
 from labelling.clocks import from_seconds
 from labelling.errors import Refusal
 from labelling.footage.shown import Stretch
+from labelling.illustrations import list_examples, list_zones
 from labelling.reviews.review import Review
 from labelling.reviews.shelves import Shelves
 from labelling.reviews.tasks import last_signed, queue, task_to_resume
@@ -57,6 +58,7 @@ class ReviewWindow(QMainWindow):
         self.setWindowTitle(f"{study.name} – Truthreel review")
         self.study, self._tasks, self._shelves = study, tasks, shelves
         self.bindings = Bindings()
+        self._examples, self._zones = list_examples(study), list_zones(study)
         self._build()
         self._shortcuts = Shortcuts(self, self._run)
         self._connect()
@@ -79,7 +81,7 @@ class ReviewWindow(QMainWindow):
         self.views = Views(self, self.player, self.prompt, self.bindings)
         self.status = StatusLine(self.bindings, self.player, self.scanning, self.sweep)
         self._queue = QueuePanel(self.study.person)
-        self._labels = LabelsPanel(self.bindings, self.study.zone)
+        self._labels = LabelsPanel(self.bindings, self.study.zone, self._examples)
         self._stage = QStackedWidget()
         self._stage.addWidget(self.views.grid)
         self._stage.addWidget(self.sweep.page)
@@ -128,7 +130,9 @@ class ReviewWindow(QMainWindow):
         self.marking = Marking(review, self.player, self.bindings)
         self.marking.changed.connect(self._show_marking)
         self.marking.said.connect(self.status.say)
-        self.questions = Questions(self.marking, self.prompt, self.bindings)
+        zones = [each for each in self._zones if each.camera == task.camera]
+        self.questions = Questions(self.marking, self.prompt, self.bindings, [each.name for each in zones])
+        self.player.set_overlay(partial(outline_zones, zones))
         self._signing = Signing(self.marking, self.player, self.bindings)
         self.prompt.dismiss()
         following = self._tasks[position + 1 :]
@@ -153,6 +157,8 @@ class ReviewWindow(QMainWindow):
         self._show_queue()
         self._show_marking()
         self._save()
+        if task.redo and not review.signed:
+            self.status.say(f"The standard has changed: {task.redo}.", "warn")
 
     def _leave_for(self, position: int) -> None:
         if 0 <= position < len(self._tasks) and position != self._position:
@@ -270,7 +276,7 @@ class ReviewWindow(QMainWindow):
     def show_help(self) -> None:
         self.player.pause()
         self._shortcuts.enable(False)
-        page = HelpPage(self.review.standard, self.bindings)
+        page = HelpPage(self.review.standard, self.bindings, self._examples)
         page.closed.connect(partial(self._close_help, page))
         self._pages.setCurrentIndex(self._pages.addWidget(page))
         page.setFocus()

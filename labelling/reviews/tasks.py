@@ -102,7 +102,7 @@ def queue(study: Study, keeping: Task | None = None, recorded: dict[int, Spans] 
     `recorded_time`, if the caller has kept it.
     """
     tasks = {task.id: task for task in list_tasks(study) if task.kind != Kind.IMPORTED}
-    closed = tasks_out(study) | without_footage(study, tasks.values())
+    closed = set(held_up(study, tasks.values()))
     closed |= _other_halves(study, tasks, closed)
     mine = {
         key: task
@@ -140,6 +140,18 @@ def without_footage(study: Study, tasks: Iterable[Task]) -> set[int]:
         )
 
     return {task.id for task in tasks if not has_footage(task)}
+
+
+def held_up(study: Study, tasks: Iterable[Task]) -> dict[int, str]:
+    """Why some tasks cannot be opened here."""
+    waiting = dict.fromkeys(without_footage(study, tasks), "Waiting for footage")
+    return waiting | dict.fromkeys(tasks_out(study), "Out in a pack")
+
+
+def task_state(task: Task, held: dict[int, str]) -> str:
+    signed = f"Signed off by {', '.join(task.signed_by)}" if task.signed_by else ""
+    amended = task.redo and f"Standard amended: {task.redo}"
+    return " · ".join(filter(None, (signed or held.get(task.id), amended))) or "To do"
 
 
 def _other_halves(study: Study, tasks: dict[int, Task], closed: set[int]) -> set[int]:

@@ -1,21 +1,30 @@
 """Writing the labelling standard."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPlainTextEdit, QPushButton
 
+from gui import settings
 from gui.pilot.forms import choose_paths
 from gui.pilot.page import Page, Pilot
+from gui.pilot.standard.amendment import AmendmentForm, VersionsForm, save_printable
+from gui.pilot.standard.stills import Stills
 from gui.pilot.standard.type_form import TypeForm
+from gui.pilot.standard.zones import ZonesForm
 from gui.theme import type_colour
 from gui.widgets import button, column, dot, frame, menu_button, named, row, say, scrolling, tell, text
 from labelling.errors import Refusal, as_refusal
+from labelling.illustrations import Example, list_examples
 from labelling.standard import (
     EventType,
     Standard,
+    Unexplained,
     current_standard,
     read_standard,
     revised_standard,
@@ -29,7 +38,7 @@ from labelling.study import Study
 _TOML = "Standards (*.toml)"
 
 
-class StandardPage(Page[tuple[Standard, int]]):
+class StandardPage(Page[tuple[Standard, int, list[Example]]]):
     """Edits are a draft until the user saves or leaves the page, or each key would make a version."""
 
     title, icon = "Standard", "mdi6.book-open-outline"
@@ -39,7 +48,10 @@ class StandardPage(Page[tuple[Standard, int]]):
         self._drafts: list[tuple[EventType | None, dict[str, Any]]] = []
         """Each type as it is saved, and as it is in the form."""
         self._unsaved = False
-        self.types, self.form = named(QListWidget(), "Event types"), TypeForm()
+        self._draft_key = f"draft-{quote(str(pilot.study.path), safe='')}"
+        self._examples: list[Example] = []
+        self._stills = Stills(pilot, self._saved_type)
+        self.types, self.form = named(QListWidget(), "Event types"), TypeForm(self._stills)
         self.types.currentRowChanged.connect(self._show_type)
         self.form.edited.connect(self._keep_edit)
         self._guidance = QPlainTextEdit(
@@ -49,20 +61,21 @@ class StandardPage(Page[tuple[Standard, int]]):
         self._guidance.textChanged.connect(lambda: self._set_unsaved(True))
         self._problem = text("", "bad", wrap=True)
         self.save_button = button("Save as a new version", self.save, "primary")
+        self.header.addWidget(button("Zones…", lambda: ZonesForm(pilot).open()))
+        self.header.addWidget(button("Versions…", lambda: VersionsForm(pilot).open()))
         self.header.addWidget(
             button(
                 "Import…",
                 lambda: choose_paths(self, "Import a standard", lambda paths: self.take(paths[0]), _TOML),
             )
         )
-        self.header.addWidget(
-            button(
-                "Export…",
-                lambda: choose_paths(
-                    self, "Export the standard", self._export, _TOML, save_as="standard.toml"
-                ),
-            )
-        )
+        exports = {
+            "A printable copy…": lambda: save_printable(pilot) if self.save() else None,
+            "A file to import elsewhere…": lambda: choose_paths(
+                self, "Export the standard", self._export, _TOML, save_as="standard.toml"
+            ),
+        }
+        self.header.addWidget(menu_button("Export", exports))
         self._discard_button = button("Discard changes", self._discard)
         self.header.addWidget(self._discard_button)
         self.header.addWidget(self.save_button)
@@ -86,16 +99,19 @@ class StandardPage(Page[tuple[Standard, int]]):
         }
         return menu_button(title, {"A type of my own": self.add_blank, **starters} if blank else starters)
 
-    def load(self, study: Study) -> tuple[Standard, int]:
-        return current_standard(study), standard_version(study)
+    def load(self, study: Study) -> tuple[Standard, int, list[Example]]:
+        return current_standard(study), standard_version(study), list_examples(study)
 
-    def show_data(self, data: tuple[Standard, int]) -> None:
+    def show_data(self, data: tuple[Standard, int, list[Example]]) -> None:
+        standard, version, self._examples = data
         if self._unsaved:
+            self._show_stills()
             return
-        standard, version = data
-        self._drafts = [(each, each.model_dump()) for each in standard.types]
-        self._guidance.setPlainText(standard.guidance)
-        self._set_unsaved(False)
+        kept = settings.recall(self._draft_key, "")
+        draft = Standard.model_validate_json(kept) if kept else standard
+        self._drafts = [(standard.find(each.name) or each, each.model_dump()) for each in draft.types]
+        self._guidance.setPlainText(draft.guidance)
+        self._set_unsaved(bool(kept))
         self._list_types(self.types.currentRow())
         self.subtitle.setText(f"Version {version}")
         if not standard.types:
@@ -117,6 +133,15 @@ class StandardPage(Page[tuple[Standard, int]]):
     def _show_type(self, position: int) -> None:
         if 0 <= position < len(self._drafts):
             self.form.show_values(self._drafts[position][1])
+            self._show_stills()
+
+    def _show_stills(self) -> None:
+        saved = self._drafts[self.types.currentRow()][0] if self._drafts else None
+        self._stills.show_examples([each for each in self._examples if saved and each.type == saved.name])
+
+    def _saved_type(self) -> str | None:
+        name = self.form.name.text().strip()
+        return name if self.save() else None
 
     def _keep_edit(self) -> None:
         values = self._drafts[self.types.currentRow()][1]
@@ -155,25 +180,34 @@ class StandardPage(Page[tuple[Standard, int]]):
             self._list_types(position)
 
     def _discard(self) -> None:
+        settings.remember(self._draft_key, "")
         self._set_unsaved(False)
         self.refresh(force=True)
 
     def save(self) -> bool:
-        if self._unsaved:
-            try:
-                save_standard(self.pilot.study, revised_standard(self._guidance.toPlainText(), self._drafts))
-            except Refusal as refusal:
-                say(self._problem, str(refusal))
-                return False
-            self._discard()
+        return not self._unsaved or self._amend(
+            lambda: revised_standard(self._guidance.toPlainText(), self._drafts)
+        )
+
+    def _amend(self, make: Callable[[], Standard]) -> bool:
+        say(self._problem, "")
+        try:
+            save_standard(self.pilot.study, standard := make())
+        except Unexplained as refusal:
+            AmendmentForm(self.pilot, standard, refusal.types, self._discard).open()
+            return False
+        except Refusal as refusal:
+            say(self._problem, str(refusal))
+            return False
+        self._discard()
         return True
 
     def take(self, path: Path) -> None:
-        def done(_: None) -> None:
-            self._discard()
-            self.pilot.announced.emit(f"The standard is now that of {path.name}.")
+        def done(standard: Standard) -> None:
+            if self._amend(lambda: standard):
+                self.pilot.announced.emit(f"The standard is now that of {path.name}.")
 
-        self.pilot.work("Importing…", lambda study, _: save_standard(study, read_standard(path)), done)
+        self.pilot.work("Importing…", lambda study, _: read_standard(path), done)
 
     def _export(self, paths: list[Path]) -> None:
         if self.save():
@@ -182,12 +216,19 @@ class StandardPage(Page[tuple[Standard, int]]):
             self.pilot.announced.emit(f"Exported to {paths[0]}.")
 
     def hideEvent(self, event: QHideEvent) -> None:
-        if not event.spontaneous() and not self.save():
+        if not event.spontaneous() and not self.save() and self._problem.text():
             tell(
                 self.pilot.window,
                 f"Your changes to the standard are not saved yet.\n\n{self._problem.text()}",
             )
 
     def shutdown(self) -> None:
-        self.save()
+        if self._unsaved:
+            with suppress(Refusal):
+                draft = revised_standard(self._guidance.toPlainText(), self._drafts)
+                try:
+                    save_standard(self.pilot.study, draft)
+                except Unexplained:
+                    # There is nobody left to ask, so the draft waits for the next visit.
+                    settings.remember(self._draft_key, draft.model_dump_json())
         self._unsaved = False

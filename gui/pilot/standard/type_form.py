@@ -28,7 +28,7 @@ _MEANS = {
 class TypeForm(QWidget):
     edited = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, stills: QWidget) -> None:
         super().__init__()
         self.name = QLineEdit(placeholderText="Such as: fall")
         self._texts = {key: self._box(hint, 2) for key, (_, hint) in _SENTENCES.items()}
@@ -45,6 +45,7 @@ class TypeForm(QWidget):
         form = fields(
             ("Name", self.name),
             *((title, self._texts[key]) for key, (title, _) in (_SENTENCES | _LISTS).items()),
+            ("Stills", stills),
             ("Attributes", self._attributes),
             (
                 "Shortest event",

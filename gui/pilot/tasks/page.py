@@ -9,6 +9,7 @@ from gui.pilot.exchange.export_forms import ExportForm, SplitForm
 from gui.pilot.exchange.import_form import LabelsForm
 from gui.pilot.packs.panel import PacksPanel
 from gui.pilot.page import Page, Pilot
+from gui.pilot.tasks.agreement import AgreementPanel
 from gui.pilot.tasks.forms import TaskForm
 from gui.rows import Column, Rows
 from gui.widgets import STRETCH, button, column, frame, menu_button, named, row, text
@@ -20,12 +21,12 @@ from labelling.reviews.tasks import (
     Kind,
     Task,
     free_review_at,
+    held_up,
     list_tasks,
     queue,
     queue_free_reviews,
-    tasks_out,
+    task_state,
     withdraw_task,
-    without_footage,
 )
 from labelling.study import Study
 
@@ -37,12 +38,6 @@ _KINDS = {Kind.ASSIGNED: "Watch in full", Kind.FREE: "Free review", Kind.IMPORTE
 
 _Data = tuple[list[Task], dict[int, str], bool]
 """The tasks, why some cannot be opened, and whether the study has a camera."""
-
-
-def _state(task: Task, held_up: dict[int, str]) -> str:
-    signed = f"Signed off by {', '.join(task.signed_by)}" if task.signed_by else ""
-    amended = task.redo and f"Standard amended: {task.redo}"
-    return " · ".join(filter(None, (signed or held_up.get(task.id), amended))) or "To do"
 
 
 class TasksPage(Page[_Data]):
@@ -81,12 +76,13 @@ class TasksPage(Page[_Data]):
         self.tabs, self.packs = QTabWidget(), PacksPanel(pilot)
         self.tabs.addTab(frame(tasks), "Tasks")
         self.tabs.addTab(self.packs, "Packs")
+        self.agreement = AgreementPanel(pilot)
+        self.tabs.addTab(self.agreement, "Agreement")
         self.set_body(column(self.tabs))
 
     def load(self, study: Study) -> _Data:
         tasks = sorted(list_tasks(study), key=lambda task: bool(task.signed_by))
-        held_up = dict.fromkeys(without_footage(study, tasks), "Waiting for footage")
-        return tasks, held_up | dict.fromkeys(tasks_out(study), "Out in a pack"), bool(list_cameras(study))
+        return tasks, held_up(study, tasks), bool(list_cameras(study))
 
     def show_data(self, data: _Data) -> None:
         tasks, self._held_up, has_cameras = data
@@ -108,7 +104,7 @@ class TasksPage(Page[_Data]):
             Column("From", lambda task: show_time(task.start, zone)),
             Column("Length", lambda task: show_duration(task.end - task.start), numeric=True),
             Column("Kind", lambda task: _KINDS[task.kind]),
-            Column("State", lambda task: _state(task, self._held_up)),
+            Column("State", lambda task: task_state(task, self._held_up)),
         )
 
     def _set_reviewer(self) -> None:
@@ -153,6 +149,9 @@ class TasksPage(Page[_Data]):
     def _withdraw(self) -> None:
         if task := self.tasks.current:
             self.pilot.work("Withdrawing…", lambda study, _: withdraw_task(study, task))
+
+    def shutdown(self) -> None:
+        self.agreement.shutdown()
 
     def take_packs(self, paths: list[Path]) -> None:
         self.tabs.setCurrentWidget(self.packs)

@@ -1,0 +1,1 @@
+"""Second reviews, and how well they agree with the first."""
