@@ -10,10 +10,12 @@ from PySide6.QtGui import QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from gui import settings
+from gui.keeper import Keeper
 from gui.player.player import Player
 from gui.player.timeline import Timeline
 from gui.review import lanes
 from gui.review.help import HelpPage
+from gui.review.illustrations import outline_zones
 from gui.review.keys import Bindings
 from gui.review.marking import Marking
 from gui.review.panels import LabelsPanel, QueuePanel
@@ -67,6 +69,8 @@ class ReviewWindow(QMainWindow):
         self._ticker.timeout.connect(self._tick)
         self._open(tasks.index(first))
         self._ticker.start()
+        keeper = Keeper(self, path, lambda refusal: self.status.say(f"No backup was made. {refusal}", "warn"))
+        self.closed.connect(keeper.stop)
 
     @property
     def review(self) -> Review:

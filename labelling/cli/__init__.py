@@ -1,5 +1,6 @@
 """The commands that need no alerts. Each imports what it needs when it runs, so that `--help` is quick."""
 
+from labelling.cli.backups import backup
 from labelling.cli.exchange import labels
 from labelling.cli.footage import footage, new
 from labelling.cli.packs import pack
@@ -7,4 +8,4 @@ from labelling.cli.standard import standard
 from labelling.cli.tasks import tasks
 from labelling.cli.video import clip, scan, still
 
-COMMANDS = [new, footage, scan, still, clip, standard, tasks, labels, pack]
+COMMANDS = [new, footage, scan, still, clip, standard, tasks, labels, pack, backup]

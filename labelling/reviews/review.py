@@ -39,6 +39,7 @@ class Review:
             with study.edit("start review") as edit:
                 edit.put("reviews", mine)
         self.id: str = mine["id"]
+        self._in_step_at = study.last_entry()
         amended = amendments(study)
         sent_back = bool(task.redo and amended.since(mine.get("standard")))
         self.signed = mine["signed_at"] is not None and not sent_back
@@ -173,11 +174,28 @@ class Review:
 
     @contextmanager
     def _edit(self, action: str) -> Iterator[Edit]:
-        if self.signed:
-            raise Refusal("This task is signed off. Reopen it to change it.")
         with self.study.edit(action, review=self.id) as edit:
+            self._catch_up()
+            if self.signed:
+                raise Refusal("This task is signed off. Reopen it to change it.")
             yield edit
             self.save_progress()
+        self._in_step_at = edit.entry
+
+    def _catch_up(self) -> None:
+        """The task may be open in a second window, whose work an edit from stale records would overwrite."""
+        since, self._in_step_at = self._in_step_at, self.study.last_entry()
+        if since == self._in_step_at:
+            return
+        for row in self.study.rows(
+            "SELECT * FROM reviews_history WHERE added > ? AND id = ?", since, self.id
+        ):
+            self.signed = row["signed_at"] is not None
+        newer = "SELECT id, review FROM {}_history WHERE added > ?1 OR superseded > ?1"
+        changes = self.study.rows(" UNION ALL ".join(map(newer.format, _UNDOABLE)), since)
+        if any(row["review"] == self.id or row["id"] in self.labels for row in changes):
+            self._load()
+            raise Refusal("This task was changed in another window, and is now up to date. Try again.")
 
     def undo(self) -> str | None:
         """Take back the latest step. Gives the id of the label that it concerned, if any."""

@@ -1,9 +1,10 @@
 """The ledger of what one review has really had on screen, and how."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
-from functools import reduce
+from functools import partial, reduce
 from operator import and_, or_
 from typing import NamedTuple
 
@@ -82,7 +83,10 @@ class Watched:
                 self._enter(event_type.name, Way(Means.TRAILS, 0), start, end)
 
     def note_damage(self, start: int, end: int) -> None:
-        self._enter(*_DAMAGED, start, end)
+        """A file that is out of reach is not damaged: it is to be watched when its drive is back."""
+        for piece in self._reel.cut(start, end):
+            if os.path.isfile(piece.recording.path):  # noqa: PTH113 - pathlib raises on a failing drive.
+                self._enter(*_DAMAGED, piece.start, piece.end)
 
     def forget(self, type_name: str, spans: Spans) -> None:
         """Follow it with a compacting `save`."""
@@ -157,5 +161,8 @@ class Watched:
                 "INSERT INTO watched VALUES (:review, :recording, :start, :end, :type, :speed, :means)",
                 self._rows(*key, spans),
             )
-        self._saved = whole
-        self._unsaved.clear()
+        self._study.on_rollback(partial(self._set_ledgers, self._saved, self._unsaved))
+        self._set_ledgers(whole, defaultdict(list))
+
+    def _set_ledgers(self, saved: dict[tuple[str, Way], Spans], unsaved: _Ledger) -> None:
+        self._saved, self._unsaved = saved, unsaved
