@@ -136,7 +136,12 @@ def _slices(dossier: Dossier, evaluation: Evaluation, name: str) -> Iterator[Blo
             notes.append(f"By {way}, these are the first {LONGEST_LIST} of {len(breakdown.slices):,}.")
         if len(breakdown.slices) > _MOST_WITHOUT_A_CHART:
             yield Picture(f"By {way}, with 95% intervals.", partial(draw_slices, breakdown), 2.9)
-        notes += breakdown.sentences()
+        # With no slices, the note goes on to tell the manager what to enter.
+        notes += (
+            breakdown.sentences()
+            if breakdown.slices
+            else [f"{breakdown.note.split('. ')[0].rstrip('.')}."] * bool(breakdown.note)
+        )
     if notes:
         yield Text(" ".join(dict.fromkeys(notes)), "note")
 

@@ -29,13 +29,13 @@
 
 #let titled(title) = if title != "" { block(above: 11pt, below: 5pt, sticky: true, strong-text(size: 8.2pt, title)) }
 
-#let paragraph(it) = {
+#let paragraph(it, introduces) = {
   let words = [#if it.lead != "" [#strong-text(it.lead) ]#it.text]
   if it.tone in banners {
     let (edge, wash) = banners.at(it.tone).map(rgb)
     block(width: 100%, above: 11pt, below: 6pt, sticky: true, breakable: false, inset: (x: 9pt, y: 7pt),
       fill: wash, stroke: (left: 2.5pt + edge), words)
-  } else if it.tone == "note" { block(above: 6pt, note(words)) } else { block(spacing: 8.5pt, words) }
+  } else if it.tone == "note" { block(above: 6pt, note(words)) } else { block(spacing: 8.5pt, sticky: introduces, words) }
 }
 
 #let cards(it) = {
@@ -94,7 +94,7 @@
   heading(part.title)
   for (place, it) in part.blocks.enumerate() {
     if it.kind == "heading" { heading(level: 2, it.text) }
-    else if it.kind == "text" { paragraph(it) }
+    else if it.kind == "text" { paragraph(it, it.lead != "" and part.blocks.at(place + 1, default: it).kind == "table") }
     else if it.kind == "cards" { cards(it) }
     else if it.kind == "table" { rows(it) }
     else { picture(it, str(number) + "-" + str(place) + ".jpg") }

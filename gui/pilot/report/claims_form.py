@@ -78,6 +78,9 @@ class ClaimsForm(Form):
         self.resize(620, 460)
 
     def submit(self) -> None:
+        # A figure that was just typed counts only once the focus leaves it, which a click may not bring.
+        for box in self.findChildren(NumberBox):
+            box.interpretText()
         study, hourly = self._pilot.study, self.hourly.number
         with study.transaction():
             for system, editor in self.vendors.items():

@@ -42,6 +42,7 @@ class ReportPage(Page[_Data]):
         self.written: Path | None = None
         self._data = _Data([], False, [])
         self.copy, self.stills = QComboBox(), QCheckBox("Show misses and false alarms. They may show people.")
+        self.stills.setMinimumHeight(28)
         study = pilot.study.path
         self._wanted = study.with_name(f"{study.stem} report")
         self.folder = named(QLineEdit(str(fresh_folder(self._wanted))), "Folder")

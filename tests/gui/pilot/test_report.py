@@ -26,8 +26,8 @@ def test_claims_a_vendors_copy_and_verifying_it(qtbot, window, page, run, tmp_pa
     click(qtbot, report, "Claims and cost…")
     form, study = visible(qtbot, window, ClaimsForm), report.pilot.study
     acme = list_systems(study)[0]
-    type_into(form.vendors[acme].boxes["fight"]["recall"], "95\t")
-    type_into(form.hourly, "30\t")
+    type_into(form.vendors[acme].boxes["fight"]["recall"], "95")
+    type_into(form.hourly, "30")
     click(qtbot, form, "Save")
     assert [each.figures() for each in load_claims(study, acme).by_type] == [{"recall": 0.95}]
     assert load_cost(study) == Cost(30)
