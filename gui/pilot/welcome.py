@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 import resources
 from gui import settings
-from gui.pilot.forms import Form, choose_folder, choose_paths, fields, zone_box
+from gui.pilot.forms import Form, ZoneBox, choose_folder, choose_paths, fields
 from gui.rows import Column, Rows
 from gui.widgets import STRETCH, button, column, frame, named, row, text
 from gui.work import with_progress
@@ -25,7 +25,7 @@ class NewStudyForm(Form):
         documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
         self.name = QLineEdit(placeholderText="Depot pilot")
         self.folder = named(QLineEdit(settings.recall("folder", documents)), "Folder")
-        self.zone = zone_box(bytes(QTimeZone.systemTimeZoneId().data()).decode())
+        self.zone = ZoneBox(bytes(QTimeZone.systemTimeZoneId().data()).decode())
         browse = button(
             "Browse…", lambda: choose_folder(self, "Folder", lambda path: self.folder.setText(str(path)))
         )
@@ -94,7 +94,8 @@ class Welcome(QWidget):
         )
         recent.opened.connect(self.study_chosen)
         recent.fit_height()
-        middle = frame(column(STRETCH, *lines, buttons, recent, STRETCH, spacing=10))
+        hint = row(STRETCH, text("Or drop videos, a study or a pack here.", "muted"), STRETCH)
+        middle = frame(column(STRETCH, *lines, buttons, hint, recent, STRETCH, spacing=10))
         recent.setVisible(bool(recent.items))
         middle.setFixedWidth(580)
         self.setLayout(row(STRETCH, middle, STRETCH))

@@ -16,7 +16,7 @@ from gui.keeper import Keeper
 from gui.pilot.backups import RestoreForm
 from gui.pilot.page import PAGES, Page, Pilot
 from gui.pilot.welcome import NewStudyForm, Welcome, choose_study, make_demo
-from gui.theme import apply_theme, desktop_theme
+from gui.theme import apply_theme, desktop_theme, offer_themes
 from gui.widgets import ask, column, frame, named, row, tell, text
 from gui.work import finish_jobs
 from labelling.errors import Refusal
@@ -54,6 +54,7 @@ class PilotWindow(QMainWindow):
         menu.addSeparator()
         menu.addAction("&Close", QKeySequence.StandardKey.Close, self._show_welcome)
         menu.addAction("&Quit", QKeySequence.StandardKey.Quit, self.close)
+        offer_themes(self.menuBar().addMenu("&View"), self._change_theme)
         self._show_study(study) if study else self._show_welcome()
         if refusal:
             QTimer.singleShot(0, self, lambda: self.explain_refusal(refusal))
@@ -83,6 +84,12 @@ class PilotWindow(QMainWindow):
             self.explain_refusal(refusal)
         elif self.pilot:
             self.pilot.announced.emit(f"No backup was made. {refusal}")
+
+    def _change_theme(self) -> None:
+        """Pages draw with the colours that they were made with, so they are made again."""
+        self._theme = desktop_theme()
+        apply_theme(self, self._theme)
+        self.open_study(self.pilot.study.path) if self.pilot else self._show_welcome()
 
     def _show_welcome(self) -> None:
         self._close_study()
@@ -118,11 +125,14 @@ class PilotWindow(QMainWindow):
             about.addWidget(text("Synthetic data", "warn"))
         side = frame(column(about, self._navigation, margin=10), "side")
         side.setFixedWidth(168)
-        self.go_to("Results" if list_systems(study) else "Footage")
+        last, _, of_study = settings.recall("page").partition(" ")
+        usual = "Results" if list_systems(study) else "Footage"
+        self.go_to(last if last in PAGES and of_study == str(study.path) else usual)
         self.setCentralWidget(frame(row(side, self._stack, spacing=0)))
         self._navigation.setFocus()
 
     def go_to(self, title: str) -> None:
+        self._navigation.setFocus()
         self._navigation.setCurrentRow(list(PAGES).index(title))
 
     def _show_page(self, position: int) -> None:
@@ -132,6 +142,8 @@ class PilotWindow(QMainWindow):
             self.pages[title] = page
             self._stack.addWidget(page)
         self._stack.setCurrentWidget(self.pages[title])
+        if self.pilot:
+            settings.remember("page", f"{title} {self.pilot.study.path}")
 
     def _review(self, task_id: int | None) -> None:
         from gui.review.window import ReviewWindow

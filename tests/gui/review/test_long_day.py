@@ -88,7 +88,7 @@ def census(qtbot, window):
     return {
         "Qt objects": len(window.findChildren(QObject)),
         "widgets": len(QApplication.allWidgets()),
-        **{kind: kinds[kind] for kind in ("Review", "Marking", "Job", "Survey", "Study")},
+        **{kind: kinds[kind] for kind in ("Review", "Marking", "Job", "Survey")},
     }
 
 

@@ -1,0 +1,167 @@
+"""Faults, backups, threads and vanishing footage, as the windows meet them."""
+
+import shutil
+import sys
+import threading
+
+import pytest
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtWidgets import QApplication, QLabel, QMessageBox, QWidget
+
+from gui.faults import FaultDialog, reporting_faults
+from gui.keeper import Keeper
+from gui.pilot.backups import RestoreForm
+from gui.pilot.window import PilotWindow
+from gui.review.window import ReviewWindow
+from gui.work import Job
+from labelling.faults import LARGEST_LOG, log_fault, log_file
+from labelling.study.backups import list_backups
+from tests.gui.driving import PATIENCE, bring_up, click, drop, press, settle, visible
+from tests.pack_maker import assign
+from tests.studies import gate_study
+
+
+@pytest.fixture
+def study(tmp_path, monkeypatch):
+    monkeypatch.setenv("TRUTHREEL_HOME", str(tmp_path / "home"))
+    with gate_study(tmp_path) as study:
+        assign(study, (0, 24))
+        yield study
+
+
+@pytest.fixture
+def show(qtbot):
+    windows = []
+
+    def show(window):
+        windows.append(window)
+        return bring_up(qtbot, window)
+
+    yield show
+    for window in windows:
+        window.close()
+
+
+def sees(qtbot, parent, words):
+    visible(qtbot, parent, QLabel, lambda label: words in label.text())
+
+
+@pytest.mark.parametrize("where", ["slot", "job", "thread"])
+def test_a_fault_is_logged_once_and_shown(qtbot, show, tmp_path, monkeypatch, where):
+    def fail(*_):
+        note = "what the reviewer wrote"
+        return len(note) / 0
+
+    monkeypatch.setenv("TRUTHREEL_HOME", str(tmp_path))
+    window = show(QWidget())
+    start = {
+        "slot": lambda: QTimer.singleShot(0, fail),
+        "job": lambda: Job(window, fail, print).wait(),
+        "thread": lambda: (thread := threading.Thread(target=fail), thread.start(), thread.join()),
+    }[where]
+    with reporting_faults():
+        start()
+        start()
+        dialog = visible(qtbot, window, FaultDialog)
+        QApplication.processEvents()
+    sees(qtbot, dialog, str(log_file()))
+    click(qtbot, dialog, "Copy the details")
+    logged = log_file().read_text(encoding="utf-8")
+    assert "ZeroDivisionError" in QApplication.clipboard().text()
+    assert logged.count("ZeroDivisionError") == len(window.findChildren(FaultDialog)) == 1
+    assert "reviewer wrote" not in logged
+    dialog.close()
+
+
+def test_a_missing_file_is_no_fault_of_ours(qtbot, show, tmp_path):
+    window = show(QWidget())
+    with reporting_faults():
+        QTimer.singleShot(0, lambda: (tmp_path / "gone.csv").read_bytes())
+        assert "gone.csv" in visible(qtbot, window, QMessageBox).text()
+
+
+def test_the_log_is_bounded(tmp_path, monkeypatch):
+    monkeypatch.setenv("TRUTHREEL_HOME", str(tmp_path))
+    for _ in range(20):
+        log_fault("é" * (LARGEST_LOG // 5))
+    assert len(list(log_file().parent.iterdir())) == 3
+
+
+def test_a_job_never_destroys_qt_objects(qtbot, show):
+    class Litter(QObject):
+        def __del__(self):
+            destroyed_on.append(threading.current_thread())
+
+    def drop_litter():
+        litter = Litter()
+        litter.cycle = litter
+
+    destroyed_on, done, window = [], [], show(QWidget())
+    drop_litter()
+    Job(window, lambda _, held=Litter(): [[] for _ in range(200_000)], done.append)  # noqa: B008
+    qtbot.waitUntil(lambda: len(destroyed_on) == 2, timeout=PATIENCE)
+    assert set(destroyed_on) == {threading.main_thread()}
+
+
+def test_a_damaged_study_is_restored_in_the_window(qtbot, show, study):
+    window = show(PilotWindow())
+    window.open_study(study.path)
+    qtbot.waitUntil(lambda: bool(list_backups(study.path)), timeout=PATIENCE)
+    window.close()
+    study.path.write_bytes(b"?" * 999)
+    window = show(PilotWindow())
+    drop(window, study.path)
+    click(qtbot, visible(qtbot, window, QMessageBox), "Restore a backup…")
+    click(qtbot, visible(qtbot, window, RestoreForm), "Restore")
+    qtbot.waitUntil(lambda: window.pilot is not None, timeout=PATIENCE)
+    assert window.pilot.study.path.name == "test restored.truthreel"
+    assert len(window.pilot.study.rows("SELECT id FROM tasks")) == 1
+    assert study.path.read_bytes() == b"?" * 999
+
+
+def test_work_in_the_review_window_is_backed_up_as_it_goes(qtbot, show, study):
+    window = show(ReviewWindow(study.path))
+    qtbot.waitUntil(lambda: len(list_backups(study.path)) == 1, timeout=PATIENCE)
+    press(window, "1")
+    settle(qtbot, window.player)
+    window.findChild(Keeper).start(10)
+    qtbot.waitUntil(lambda: len(list_backups(study.path)) > 1, timeout=PATIENCE)
+
+
+def test_a_mark_behind_an_import_is_refused_aloud(qtbot, show, study):
+    window = show(ReviewWindow(study.path))
+    with study.transaction():
+        press(window, "1")
+        sees(qtbot, window, "in use by an import")
+    press(window, "1")
+    settle(qtbot, window.player)
+    assert len(study.rows("SELECT id FROM labels")) == 1
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows lets no open file be removed")
+def test_footage_that_vanishes_earns_no_credit_and_plays_when_it_is_back(qtbot, show, study, tmp_path):
+    clips = sorted(tmp_path.glob("*.mp4"))
+    (drive := tmp_path / "drive").mkdir()
+    for clip in clips:
+        shutil.copy2(clip, drive)
+    window = show(ReviewWindow(study.path))
+    press(window, "1", ".", "1")
+    settle(qtbot, window.player)
+    with qtbot.waitSignal(window.player.ended, timeout=PATIENCE):
+        press(window, *"LLLL")
+        for clip in clips:
+            clip.write_bytes(b"")  # An open file gives nothing more, as on a drive that was pulled.
+            clip.unlink()
+    review = window.review
+    assert review.to_watch() - review.watched.for_any_type()
+    assert len(study.rows("SELECT id FROM labels")) == 1
+    assert review.obstacle_to_sign_off()
+    window.close()
+
+    for clip in clips:
+        shutil.copy2(drive / clip.name, clip)
+    window = show(ReviewWindow(study.path))
+    window.player.seek(window.review.task.start)
+    with qtbot.waitSignal(window.player.ended, timeout=PATIENCE):
+        press(window, *"LLLL")
+    assert not window.review.unviewable() and not window.review.unwatched()
