@@ -1,5 +1,6 @@
 """Writing a table that a spreadsheet opens safely, and that reads back the same."""
 
+import codecs
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,9 +8,13 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+from pyarrow import csv
 
 from labelling.clocks import HOUR, MINUTE, SECOND, WALL_CLOCK_FROM
 
+_MOST_FOR_PANDAS = 100_000
+"""Arrow is many times quicker, but quotes all text, which is harder to read."""
 _STARTS_A_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r']")
 
 
@@ -40,7 +45,15 @@ def write_csv(
     for name in table.select_dtypes(exclude=["number", "bool"]):
         distinct = table[name].astype("category")
         safe[name] = distinct.cat.rename_categories(_as_text(distinct.cat.categories))
-    safe.to_csv(path, index=False, header=_as_text(safe.columns), encoding="utf-8-sig", lineterminator="\r\n")
+    header = _as_text(safe.columns)
+    if len(safe) <= _MOST_FOR_PANDAS:
+        # With a bare line feed as the terminator, a carriage return in a cell would go unquoted.
+        safe.to_csv(path, index=False, header=header, encoding="utf-8-sig", lineterminator="\r\n")
+        return
+    columns = [pa.array(safe[name].astype(str) if name in times else safe[name]) for name in safe]
+    with path.open("wb") as file:
+        file.write(codecs.BOM_UTF8)
+        csv.write_csv(pa.table(columns, names=header), file)
 
 
 def _as_text(values: pd.Index) -> list[str]:
