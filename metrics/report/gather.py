@@ -22,7 +22,7 @@ from metrics.report.claims import load_claims
 from metrics.report.dossier import Dossier, StatedSample, taken_on_trust
 from metrics.report.measures import record_measure
 from metrics.report.record import PLAN, PlanRecord, Record, ResultRecord
-from metrics.report.withheld import Disguise, own_clips_only, own_events_only
+from metrics.report.withheld import Disguise, own_clips_only, own_events_only, without_notes
 from metrics.systems import System, list_systems
 from metrics.trend.records import EVALUATIONS_FILE, evaluations_json
 
@@ -75,6 +75,7 @@ def gather(ground: Ground, evaluations: list[Evaluation], choices: Choices) -> G
     for whole in evaluations:
         evaluation = own_clips_only(whole) if rivals else whole
         evaluation = own_events_only(evaluation, ground.sealed_time) if state else evaluation
+        evaluation = without_notes(evaluation)
         given = {each.name: getattr(evaluation.sample, each.name) for each in fields(Sample)}
         sample: Sample = StatedSample(**given, drawn_from=whole.sample.population)
         evaluation = replace(evaluation, sample=sample)

@@ -80,13 +80,16 @@ def _evaluation(record: Record, result: ResultRecord, tables: Mapping[str, pd.Da
             _own(tables[name], **keys, labels=files.labels_word(blind))
             for name in (files.EVENTS, files.REVIEWED)
         )
-        attributes = [name for name in events if name not in files.EVENT_COLUMNS]
-        words = events[["camera", "type", "zone", *attributes]].astype(str)
-        words = words.rename(columns={n: ATTRIBUTE + str(n).removeprefix(ATTRIBUTE) for n in attributes})
+        attributes = {
+            ATTRIBUTE + str(name).removeprefix(ATTRIBUTE): values.astype(str)
+            for name, values in events.items()
+            if name not in files.EVENT_COLUMNS and values.ne("").any()
+        }
+        labelled = events[[*_SPANS, "type", "zone"]].astype(dict.fromkeys(("camera", "type", "zone"), str))
         flags = {name: events[name] == "yes" for name in ("certain", "cut_off")}
         weighted = "weight" in reviewed and reviewed["weight"].notna().any()
         return Evidence(
-            words.assign(start=events["start"], end=events["end"], **flags),
+            labelled.assign(**flags, **dict(sorted(attributes.items()))),
             alerts[~aside].reset_index(drop=True),
             reviewed[[*_SPANS, "type", *["weight"] * bool(weighted)]].astype({"camera": str, "type": str}),
             None if outages is None else outages[_SPANS],

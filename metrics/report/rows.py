@@ -70,13 +70,12 @@ def _readings(evaluations: Sequence[Evaluation]) -> Iterator[tuple[Evaluation, d
 
 
 def event_rows(evaluations: Sequence[Evaluation]) -> pd.DataFrame:
-    """Reviewers' notes stay in the study, since they may name people."""
     parts = []
     for each, keys in _readings(evaluations):
         # As labelled: a sample's scoring may doubt an event that was cut off, and its outcome then says so.
         events, certain = each.scorecard.events, each.evidence.events["certain"]
         parts.append(
-            events.drop(columns=["note", "delay", "label"], errors="ignore").assign(
+            events.drop(columns="delay").assign(
                 **keys,
                 event=np.arange(1, len(events) + 1),
                 certain=np.where(certain, "yes", "no"),

@@ -135,7 +135,12 @@ def _outcome_faults(dossier: Dossier, tables: dict[str, pd.DataFrame]) -> Iterat
             continue
         for column in (each for each in due if str(each).startswith(("outcome", "reason"))):
             found, given = listed[column].astype(str), due[column].astype(str).fillna("")
-            if len(wrong := found.index[found != given]):
+            wrong = found.index[found != given]
+            # Of two alerts that differ only in the vendor's own columns, either may be the detection.
+            places = listed.loc[wrong, ["system", "camera", "type", "start", "end"]].to_numpy().tolist()
+            if sorted(zip(places, found[wrong], strict=True)) != sorted(
+                zip(places, given[wrong], strict=True)
+            ):
                 first = wrong[0]
                 yield (
                     f"{name} gives the {column} '{found[first]}' in row {first + 2}, "

@@ -9,6 +9,7 @@ import pandas as pd
 
 from labelling.clocks import MINUTE, from_seconds
 from labelling.names import name_key
+from labelling.reviews.reference import ATTRIBUTE
 from labelling.spans import Spans
 from labelling.study import Study
 from metrics.accounting import SCORED, Hours
@@ -50,6 +51,19 @@ class Disguise:
         # Chinese and Japanese put no space round a name, so only Latin letters and digits extend one.
         whole_name = re.compile(rf"(?<![a-z0-9])(?:{names})(?![a-z0-9])", re.IGNORECASE)
         return whole_name.sub(lambda found: self._hidden.get(name_key(found[0]), "someone"), words)
+
+
+def without_notes(evaluation: Evaluation) -> Evaluation:
+    """Reviewers' notes may name people. Every column helps to settle a tie between two like events, so only
+    those stay that the folder will have."""
+
+    def bare(evidence: Evidence) -> Evidence:
+        events = evidence.events
+        blank = [name for name in events if str(name).startswith(ATTRIBUTE) and events[name].eq("").all()]
+        return replace(evidence, events=events.drop(columns=["note", "label", *blank]))
+
+    other = evaluation.other_reading
+    return replace(evaluation, evidence=bare(evaluation.evidence), other_reading=other and bare(other))
 
 
 def own_clips_only(evaluation: Evaluation) -> Evaluation:

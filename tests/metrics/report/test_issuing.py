@@ -7,11 +7,16 @@ from pathlib import Path
 import pytest
 from pypdf import PdfReader
 
+from labelling.clocks import MINUTE
 from labelling.errors import Cancelled
+from labelling.reviews.review import Review
+from labelling.reviews.tasks import queue_free_reviews
+from metrics.demo import demo_report
 from metrics.report.folder import issue_report
 from metrics.report.issued import list_issued
 from metrics.schema import open_as_manager
 from tests.metrics.report.outputs import renderings
+from tests.studies import STANDARD, gate_study, watch, write_table
 
 AWKWARD = ['=<b>x</b> #panic("a") $1$', "@ref *b* \\ ]]", "-Склад", "+倉庫 مدخل"]
 
@@ -96,3 +101,28 @@ def test_claims_stand_beside_the_measurements(run, small):
     assert "Precision, fight 50% 50% (1% to 99%) not settled" in words
     assert "none yes" in words and "its tender" in words
     assert "recall" not in run("claims", small, "--type", "fight")
+
+
+def test_speeds_hours_and_cost(run, tmp_path):
+    with gate_study(tmp_path) as study:
+        review = Review(study, queue_free_reviews(study)[0])
+        watch(review, 0, 8)
+        watch(review, 20, 24, speed=2)
+        review.active = 90 * MINUTE
+        review.sign_off()
+    write_table(tmp_path / "a.csv", "camera,type,start", ("gate", STANDARD.types[0].name, 2))
+    run("alerts", "import", study.path, "a.csv", "--system", "A")
+    assert "cannot cost" in run("review-cost", study.path, "nan", refused=True)
+    run("review-cost", study.path, 30, "--currency", "EUR")
+    run("report", study.path, "--out", "out")
+    words = renderings(tmp_path / "out")[1]
+    assert "Footage at 1× 8 s Footage at 2× 4 s All review 12 s" in words
+    assert "worked for 90 min" in words and "that cost 45.00 EUR" in words
+
+
+def test_the_demos_report_is_no_look_and_is_made_again_only_after_a_change(run, small, tmp_path):
+    with open_as_manager(Path(small)) as study:
+        assert demo_report(study, tmp_path) == demo_report(study, tmp_path) == tmp_path / "report/report.html"
+        run("alerts", "threshold", small, 0.85)
+        assert demo_report(study, tmp_path) == tmp_path / "report 2/report.html"
+        assert study.rows("SELECT id FROM log WHERE action = 'look'") == []

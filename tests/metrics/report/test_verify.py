@@ -120,3 +120,17 @@ def test_nothing_outside_the_folder_is_taken_for_part_of_it(folder):
     outside = (folder / "events.csv").rename(folder.with_name("outside.csv"))
     change(folder / "SHA256SUMS", "  events.csv", f"  ../{outside.name}")
     assert verify_folder(folder).faults == ["../outside.csv is missing."]
+
+
+def test_ties_between_like_events_and_like_alerts_fall_the_same_way(run, small):
+    starts = range(4000, 6000, 100)
+    events = "".join(f"yard,fight,{start},{coat}\n" for start in starts for coat in ("dark", "light", "red"))
+    alerts = "".join(f"yard,fight,{s},{s}-{n}\n" for s in starts for n in range(1 if s % 200 else 4))
+    Path("twins.csv").write_text(f"camera,type,start,coat\n{events}", encoding="utf-8")
+    Path("raised.csv").write_text(f"camera,type,start,track\n{alerts}", encoding="utf-8")
+    Path("yard.csv").write_text("camera,start,end\nyard,0,7200\n", encoding="utf-8")
+    run("labels", "import", small, "twins.csv", "--reviewed", "yard.csv", "--reviewer", "second")
+    run("alerts", "import", small, "raised.csv", "--system", "A")
+    run("report", small, "--out", "out")
+    assert "By coat" in Path("out/report.html").read_text(encoding="utf-8")
+    assert verify_folder(Path("out")).faults == []
