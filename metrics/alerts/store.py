@@ -201,12 +201,6 @@ def _store(
     return Stored(system, len(table.rows), max(after - before, 0))
 
 
-def read_source(study: Study, kept: Import) -> bytes:
-    """The bytes that were imported, of which `digest` is the SHA-256."""
-    (row,) = study.rows("SELECT source FROM imports WHERE id = ?", kept.id)
-    return bytes(pa.input_stream(pa.py_buffer(row["source"]), compression="zstd").read())
-
-
 def withdraw_import(study: Study, system: System, withdrawn: Import) -> None:
     with study.edit("withdraw import", system=system.name, file=withdrawn.file) as edit:
         edit.remove("imports", [withdrawn.id])

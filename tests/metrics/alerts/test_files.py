@@ -2,6 +2,7 @@ import json
 import sqlite3
 from contextlib import closing, suppress
 
+import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -13,7 +14,7 @@ from metrics.alerts.choosing import Choice, choose_layout
 from metrics.alerts.documents import open_export
 from metrics.alerts.formats import Layout, presets
 from metrics.alerts.reading import read_export
-from metrics.alerts.store import list_imports, load_alerts, read_source
+from metrics.alerts.store import list_imports, load_alerts
 from metrics.schema import open_as_manager
 from metrics.systems import find_system
 
@@ -74,7 +75,8 @@ def test_a_live_database_is_read_with_its_journal_and_left_alone(bring, alerts, 
     assert "Imported 0" in bring(folder / "live.db")
     assert [each.name for each in folder.iterdir()] == ["live.db"]
     with open_as_manager(tmp_path / "s.truthreel") as study:
-        kept = read_source(study, list_imports(study, find_system(study, "A"))[0])
+        (row,) = study.rows("SELECT source FROM imports")
+    kept = pa.input_stream(pa.py_buffer(row["source"]), compression="zstd").read()
     assert b"person" in kept and b"hush" not in kept
 
 

@@ -12,7 +12,7 @@ from labelling.clocks import DAY, HOUR, MINUTE, SECOND
 from labelling.reviews.imports import import_labels
 from labelling.reviews.review import Review
 from labelling.reviews.tasks import list_tasks, withdraw_task
-from labelling.standard import EventType, Standard, save_standard
+from labelling.standard import Change, EventType, Standard, save_standard
 from metrics.alerts.outages import set_outages
 from metrics.ground import Ground
 from metrics.plan.draws import draw, export_list
@@ -254,3 +254,16 @@ def test_the_export_list_reaches_as_far_as_the_rule_does(tmp_path, site):
         freeze_plan(study)
         draw_days(study, Source.SWEEP, 0, 7)
         assert export_list(study)["start"].min() == min(each.with_leads[0] for each in list_tasks(study))
+
+
+def test_a_widened_standard_gives_no_result_until_the_old_time_is_watched_again(run, study, site):
+    carry_out(study, site, Source.SWEEP)
+    before = evaluated(study, Source.SWEEP).tally("intrusion")
+    wider = (EventType(name="intrusion", definition="Also on the fence."), EventType(name="loitering"))
+    save_standard(study, Standard(types=wider), {"intrusion": Change.WIDENS})
+    run("score", study.path, refused=True)
+    assert verdict(study).finding == "inconclusive"
+    review(study, site, share=0.5)
+    assert "sent back" in run("score", study.path, refused=True)
+    review(study, site)
+    assert evaluated(study, Source.SWEEP).tally("intrusion") == before
