@@ -104,7 +104,7 @@ class Stored:
 
     def summary(self) -> str:
         known = f" {self.rows - self.new:,} were already in the study." if self.new < self.rows else ""
-        return f"Imported {counted(self.new, 'alert')} for {self.system.name}.{known}"
+        return f"Imported {counted(self.new, 'alert')} for the system '{self.system.name}'.{known}"
 
 
 def list_imports(study: Study, system: System) -> list[Import]:

@@ -74,10 +74,10 @@ class Budget:
     def sentences(self) -> list[str]:
         number, percent = wording.number, wording.percent
         return [
-            f"At {number(self.guesses.speed)}×, "
-            f"the hours sweep {number(self.footage_hours)} h of footage, which is "
-            f"{percent(self.share)} of it, for {self.cost:,.0f}.",
-            f"Expect {number(self.events)} of the pilot's {number(self.events_in_pilot)} events in it.",
+            f"At {self.guesses.speed:g}×, the review covers {number(self.footage_hours)} h of footage, "
+            f"{percent(self.share)} of the pilot, at a cost of {self.cost:,.0f}.",
+            f"That footage should hold about {number(self.events).removesuffix('.0')} of the pilot's "
+            f"{number(self.events_in_pilot).removesuffix('.0')} events.",
             "False alarms a camera-day would be known to about "
             f"{wording.interval(self.false_alarms, number)}."
             + (
