@@ -12,6 +12,7 @@ from metrics.analysis.figures import Figures, all_figures
 from metrics.evaluation import Evaluation
 from metrics.ground import NothingReviewed
 from metrics.plan.deviations import Deviation
+from metrics.plan.estimators import CLIPS_OUT_OF_DATE
 from metrics.plan.scope import CameraSpans, Sample, Scope
 from metrics.plan.sources import Source
 from metrics.plan.state import PlanState
@@ -29,6 +30,10 @@ class StatedSample(Sample):
     @cached_property
     def population(self) -> CameraSpans:
         return self.drawn_from
+
+
+def clips_are_up_to_date(evaluation: Evaluation) -> bool:
+    return all(each.precision.method != CLIPS_OUT_OF_DATE for each in evaluation.scorecard.by_type.values())
 
 
 def taken_on_trust(sample: Sample, up_to_date: bool) -> Sample:

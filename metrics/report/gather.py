@@ -14,12 +14,11 @@ from metrics.analysis.settings import load_settings
 from metrics.evaluation import Evaluation
 from metrics.ground import Ground
 from metrics.measures.store import list_measures
-from metrics.plan.estimators import CLIPS_OUT_OF_DATE
 from metrics.plan.scope import Sample
 from metrics.plan.sources import Source
 from metrics.report import statements
 from metrics.report.claims import load_claims
-from metrics.report.dossier import Dossier, StatedSample, taken_on_trust
+from metrics.report.dossier import Dossier, StatedSample, clips_are_up_to_date, taken_on_trust
 from metrics.report.measures import record_measure
 from metrics.report.record import PLAN, PlanRecord, Record, ResultRecord
 from metrics.report.withheld import Disguise, own_clips_only, own_events_only, without_notes
@@ -124,7 +123,6 @@ def gather(ground: Ground, evaluations: list[Evaluation], choices: Choices) -> G
 
 
 def _result_record(evaluation: Evaluation) -> ResultRecord:
-    tallies = evaluation.scorecard.by_type.values()
     return ResultRecord(
         system=evaluation.system,
         scope=evaluation.scope,
@@ -138,7 +136,7 @@ def _result_record(evaluation: Evaluation) -> ResultRecord:
         both_readings=evaluation.other_reading is not None,
         triggered=evaluation.sample.triggered,
         draws=list(evaluation.sample.draws),
-        clips_up_to_date=all(each.precision.method != CLIPS_OUT_OF_DATE for each in tallies),
+        clips_up_to_date=clips_are_up_to_date(evaluation),
     )
 
 

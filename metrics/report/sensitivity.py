@@ -9,11 +9,11 @@ import pandas as pd
 from labelling.clocks import SECOND, from_datetime
 from labelling.spans import Spans
 from metrics.evaluation import Evaluation
-from metrics.plan.estimators import CLIPS_OUT_OF_DATE
-from metrics.plan.scope import CameraSpans, by_camera
+from metrics.plan.scope import CameraSpans, by_camera, inside
 from metrics.plan.verdict import Check, Verdict, marks_against, overall
 from metrics.report.blocks import Block, Table, Text
-from metrics.report.dossier import Dossier, StatedSample, taken_on_trust
+from metrics.report.dossier import Dossier, StatedSample, clips_are_up_to_date, taken_on_trust
+from metrics.report.withheld import reach
 from metrics.scoring.rules import LONGEST
 
 CLOCK_ERROR = 2
@@ -26,8 +26,7 @@ def sensitivity(dossier: Dossier) -> Iterator[Block]:
     for system, verdict in dossier.verdicts.items():
         if not verdict.evaluations:
             continue
-        tried = [("As tested", verdict.checks)]
-        tried += [(what, _checks(dossier, verdict, change)) for what, change in _changes(dossier, verdict)]
+        tried = list(_tried(dossier, verdict))
         findings = {what: overall(each.finding for each in checks) for what, checks in tried}
         other = [
             f"{what[0].lower()}{what[1:]} ({each})"
@@ -53,14 +52,33 @@ def sensitivity(dossier: Dossier) -> Iterator[Block]:
         )
 
 
-def _checks(dossier: Dossier, verdict: Verdict, change: _Change) -> list[Check]:
+def _quick_to_score(evaluation: Evaluation) -> Evaluation:
+    """The same figures, for scoring many times over when there are a million alerts."""
+    alerts, events = evaluation.evidence.alerts, evaluation.evidence.events
+    alerts = alerts[["camera", "type", "start", "end", "score"]]
+    # Clips are scaled to the number of all alerts, and a hold-off carries an alert's effect any distance.
+    if evaluation.is_whole and not any(
+        each.holdoff or each.iou is not None for each in evaluation.rules.values()
+    ):
+        margin = reach(evaluation)
+        near = events.assign(start=events["start"] - margin, end=events["end"] + margin)
+        alerts = alerts[inside(by_camera(pd.concat([near, evaluation.evidence.reviewed])), alerts)]
+    # No change touches the alerts, so the clips stay as up to date as they were.
+    sample = taken_on_trust(evaluation.sample, clips_are_up_to_date(evaluation))
+    in_order = alerts.sort_values(["camera", "start"], ignore_index=True)
+    return replace(evaluation, evidence=replace(evaluation.evidence, alerts=in_order), sample=sample)
+
+
+def _tried(dossier: Dossier, verdict: Verdict) -> Iterator[tuple[str, list[Check]]]:
     assert dossier.state
-    changed = {}
-    for source, each in verdict.evaluations.items():
-        # No change touches the alerts, so the clips are as up to date as they were.
-        up_to_date = all(t.precision.method != CLIPS_OUT_OF_DATE for t in each.scorecard.by_type.values())
-        changed[source] = change(replace(each, sample=taken_on_trust(each.sample, up_to_date)))
-    return [*marks_against(dossier.state, changed), *(each for each in verdict.checks if not each.type)]
+    yield "As tested", verdict.checks
+    needed = {each.source for each in verdict.checks}
+    quick = {
+        source: _quick_to_score(each) for source, each in verdict.evaluations.items() if source in needed
+    }
+    for what, change in _changes(dossier, verdict):
+        checks = marks_against(dossier.state, {source: change(each) for source, each in quick.items()})
+        yield what, [*checks, *(each for each in verdict.checks if not each.type)]
 
 
 def _changes(dossier: Dossier, verdict: Verdict) -> Iterator[tuple[str, _Change]]:

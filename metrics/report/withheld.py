@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from labelling.clocks import MINUTE, from_seconds
+from labelling.clocks import SECOND, from_seconds
 from labelling.names import name_key
 from labelling.reviews.reference import ATTRIBUTE
 from labelling.spans import Spans
@@ -107,19 +107,23 @@ def own_clips_only(evaluation: Evaluation) -> Evaluation:
     )
 
 
+def reach(evaluation: Evaluation) -> int:
+    """How far an alert may be from its event, under the widest tolerance and clock error that are tried."""
+    longest = max((max(r.before, r.after, r.deadline or 0) for r in evaluation.rules.values()), default=0)
+    return 2 * from_seconds(longest) + 5 * SECOND
+
+
 def own_events_only(evaluation: Evaluation, sealed: CameraSpans) -> Evaluation:
     """Any other event would show which footage was drawn for a sealed test, or for a rival's alerts.
 
     An event stays if it is within the rules' reach of this source's time, or of another event that stays.
     """
-    longest = max((max(r.before, r.after, r.deadline or 0) for r in evaluation.rules.values()), default=0)
-    # Twice, and a little more, for the wider tolerance and the clock error that the verdict is tried under.
-    reach = 2 * from_seconds(longest) + MINUTE // 12
+    margin = reach(evaluation)
 
     def trimmed(evidence: Evidence) -> Evidence:
         events, reviewed = evidence.events, by_camera(evidence.reviewed)
         near = {}
-        widened = events.assign(start=events["start"] - reach, end=events["end"] + reach)
+        widened = events.assign(start=events["start"] - margin, end=events["end"] + margin)
         for camera, runs in by_camera(widened).items():
             seen = reviewed.get(camera, Spans())
             touches = seen.length_before(runs.ends) > seen.length_before(runs.starts)

@@ -15,7 +15,7 @@ from metrics.plan.model import Period, Sampling
 from metrics.plan.sources import Source
 from metrics.plan.state import freeze_plan, open_test
 from metrics.plan.vendors import declare_version
-from metrics.plan.verdict import judge
+from metrics.plan.verdict import judge, marks_against
 from metrics.report.folder import issue_report
 from metrics.report.gather import Choices
 from metrics.report.reading import read_rows
@@ -132,3 +132,13 @@ def test_an_interim_report_splits_versions_and_keeps_incidents_apart(tmp_path):
 
 def test_a_test_is_reported_only_by_its_frozen_rules(run, study):
     assert "plan's rules" in run("report", study.path, "--out", "out", "--after", 60, refused=True)
+
+
+def test_another_tolerance_gives_what_scoring_by_it_gives(pilot, study):
+    ground = Ground(study)
+    verdict = judge(ground, ground.systems("Sluggard")[0])
+    halved = {source: each.with_rules(before=2.5, after=5) for source, each in verdict.evaluations.items()}
+    recall, false_alarms, *_ = marks_against(ground.state, halved)
+    assert recall.measured != verdict.checks[0].measured
+    row = f"With half the tolerance {recall.measured} {false_alarms.measured}"
+    assert row in words_of(pilot.with_name("whole") / "report.pdf")

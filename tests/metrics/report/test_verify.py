@@ -13,9 +13,11 @@ from tests.metrics.report.outputs import figures_of
 
 
 @pytest.fixture
-def folder(run, small, tmp_path):
-    run("report", small, "--out", "out")
-    return tmp_path / "out"
+def folder(run, small, tmp_path, tmp_path_factory):
+    """A copy of one report, which is issued only once."""
+    if not (issued := tmp_path_factory.getbasetemp() / "small report").exists():
+        run("report", small, "--out", issued)
+    return shutil.copytree(issued, tmp_path / "out")
 
 
 def change(path, old, new):
