@@ -1,17 +1,10 @@
 """The review window as a pack opens it: as the pack's reviewer, and saying what to send back."""
 
-from pathlib import Path
-
-from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtCore import Qt
 
 from gui.review.window import ReviewWindow
-from gui.widgets import STRETCH, button, frame, row, text
+from gui.widgets import STRETCH, button, frame, row, show_folder, text
 from labelling.packs.opening import OpenPack
-
-
-def show_folder(folder: Path) -> None:
-    QDesktopServices.openUrl(QUrl.fromLocalFile(folder))
 
 
 class PackWindow(ReviewWindow):

@@ -1,13 +1,16 @@
 """Colours and the style sheet."""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from functools import partial
 from string import Template
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QGuiApplication, QPalette
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QActionGroup, QColor, QGuiApplication, QPalette
+from PySide6.QtWidgets import QMenu, QWidget
 
 import resources
+from gui import settings
 
 
 @dataclass(frozen=True)
@@ -74,7 +77,18 @@ def type_colour(position: int) -> str:
 
 
 def desktop_theme() -> Theme:
-    return DARK if QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else LIGHT
+    """The desktop's, unless the user has chosen one."""
+    desktop = DARK if QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else LIGHT
+    return {"light": LIGHT, "dark": DARK}.get(settings.recall("theme"), desktop)
+
+
+def offer_themes(menu: QMenu, chosen: Callable[[], object]) -> None:
+    group = QActionGroup(menu)
+    for title, name in (("As the &desktop", ""), ("&Light", "light"), ("Dar&k", "dark")):
+        action = group.addAction(menu.addAction(title, partial(settings.remember, "theme", name)))
+        action.setCheckable(True)
+        action.setChecked(name == settings.recall("theme"))
+        action.triggered.connect(lambda: chosen())
 
 
 def apply_theme(window: QWidget, theme: Theme) -> None:

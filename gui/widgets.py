@@ -1,11 +1,14 @@
 """Small builders that keep the windows alike. Labels are plain text, whatever a user has named things."""
 
 import html
+import re
 from collections.abc import Callable, Iterable, Mapping
+from itertools import pairwise
+from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
+from PySide6.QtCore import QSize, Qt, QUrl
+from PySide6.QtGui import QColor, QDesktopServices, QIcon, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -17,18 +20,40 @@ from PySide6.QtWidgets import (
     QMessageBox,
     QPushButton,
     QScrollArea,
+    QSplitter,
     QVBoxLayout,
     QWidget,
 )
+
+from gui import settings
 
 STRETCH = None
 Widget = TypeVar("Widget", bound=QWidget)
 Item = QWidget | QLayout | None
 
+_NARROWEST_TEXT = 200
+
+
+class _Text(QLabel):
+    """A long name is cut short, where a plain label would push the window off the screen."""
+
+    def minimumSizeHint(self) -> QSize:
+        least = super().minimumSizeHint()
+        return QSize(min(least.width(), _NARROWEST_TEXT), least.height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.wordWrap() or "\n" in self.text() or self.sizeHint().width() <= self.width():
+            super().paintEvent(event)
+            return
+        room = self.contentsRect()
+        words = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, room.width())
+        with QPainter(self) as painter:
+            painter.drawText(room, self.alignment(), words)
+
 
 def text(words: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
     """`role` picks a style from resources/style.qss."""
-    label = QLabel(words, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    label = _Text(words, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     label.setProperty("role", role)
     return label
 
@@ -39,9 +64,14 @@ def named(widget: Widget, name: str) -> Widget:
     return widget
 
 
+def without_flags(message: str) -> str:
+    """Messages also serve the terminal, so they name its options and commands. The window has its boxes."""
+    return re.sub(r" \(--[a-z][^)]*\)| See: truthreel .*", "", message)
+
+
 def say(label: QLabel, words: str, role: str | None = None) -> None:
-    """Change a label, and hide it while it has nothing to say."""
-    label.setText(words)
+    """Show a message, and hide the label while it has none."""
+    label.setText(without_flags(words))
     label.setVisible(bool(words))
     if role is not None:
         set_role(label, role)
@@ -113,6 +143,18 @@ def frame(layout: QLayout, role: str = "") -> QFrame:
     return made
 
 
+def halves(key: str, left: QWidget, right: QWidget, shares: tuple[int, int]) -> QSplitter:
+    """Side by side, divided in these shares until the user drags the divider, which is remembered."""
+    made = QSplitter(childrenCollapsible=False, handleWidth=12)
+    made.addWidget(left)
+    made.addWidget(right)
+    sizes = [int(each) for each in re.findall(r"\d+", settings.recall(f"halves/{key}"))] or list(shares)
+    # Qt keeps the proportion only of sizes that are above both widgets' minimum.
+    made.setSizes([size * 10_000 // max(sum(sizes), 1) for size in sizes])
+    made.splitterMoved.connect(lambda: settings.remember(f"halves/{key}", " ".join(map(str, made.sizes()))))
+    return made
+
+
 def scrolling(layout: QLayout) -> QScrollArea:
     area = QScrollArea(widgetResizable=True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -121,12 +163,18 @@ def scrolling(layout: QLayout) -> QScrollArea:
 
 
 def empty_out(layout: QLayout) -> None:
-    while (item := layout.takeAt(0)) is not None:
+    while layout.count() and (item := layout.takeAt(0)) is not None:
         if widget := item.widget():
             widget.hide()
             widget.deleteLater()
         elif inner := item.layout():
             empty_out(inner)
+
+
+def tab_in_order(first: QWidget, *others: QWidget) -> None:
+    """Qt puts a widget that is made late at the end of the window's tab order."""
+    for earlier, later in pairwise((first, *others)):
+        QWidget.setTabOrder(earlier, later)
 
 
 def dot(colour: str, *, hollow: bool = False) -> QIcon:
@@ -144,6 +192,10 @@ def dot(colour: str, *, hollow: bool = False) -> QIcon:
     icon = QIcon(picture)
     icon.addPixmap(picture, QIcon.Mode.Selected)
     return icon
+
+
+def show_folder(folder: Path) -> None:
+    QDesktopServices.openUrl(QUrl.fromLocalFile(folder))
 
 
 def tell(parent: QWidget | None, message: str, detail: str = "") -> None:
@@ -164,7 +216,7 @@ def ask(parent: QWidget, question: str, answers: Mapping[str, Callable[[], objec
 
 
 def _message_box(parent: QWidget | None, message: str) -> QMessageBox:
-    box = QMessageBox(parent, textFormat=Qt.TextFormat.PlainText, text=message)
+    box = QMessageBox(parent, textFormat=Qt.TextFormat.PlainText, text=without_flags(message))
     box.setWindowTitle("Truthreel")
     box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

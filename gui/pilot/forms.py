@@ -3,13 +3,17 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QFocusEvent, QWheelEvent
 from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSpinBox,
     QComboBox,
     QDialog,
     QDoubleSpinBox,
     QFileDialog,
     QFormLayout,
+    QLabel,
     QLayout,
     QLineEdit,
     QWidget,
@@ -27,7 +31,7 @@ TABLE_FILES = "Tables (*.csv *.tsv *.txt *.xlsx *.xls *.ods);;All files (*)"
 class Form(QDialog):
     """A dialog that stays open, and says why, when what was entered is refused."""
 
-    def __init__(self, parent: QWidget, title: str, verb: str) -> None:
+    def __init__(self, parent: QWidget, title: str, verb: str, dismiss: str = "Cancel") -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -35,10 +39,11 @@ class Form(QDialog):
         self.problem.hide()
         self.confirm = button(verb, self._try_to_submit, "primary")
         self.confirm.setDefault(True)
+        self._dismiss = button(dismiss, self.reject)
         self.finished.connect(lambda: finish_jobs(self))
 
     def set_body(self, body: QLayout) -> None:
-        footer = row(STRETCH, button("Cancel", self.reject), self.confirm)
+        footer = row(STRETCH, self._dismiss, self.confirm)
         heading = text(self.windowTitle(), "title")
         self.setLayout(column(heading, body, self.problem, footer, spacing=14, margin=20, grow=body))
 
@@ -50,6 +55,9 @@ class Form(QDialog):
         say(self.problem, str(refusal))
 
     def _try_to_submit(self) -> None:
+        # A typed number is read when its box loses the focus, which a click on a button may not cause.
+        for box in self.findChildren(NumberBox):
+            box.interpretText()
         try:
             with as_refusal():
                 self.submit()
@@ -80,19 +88,40 @@ def fields(*rows: tuple[str, QWidget | QLayout]) -> QFormLayout:
         label = text(title, "muted")
         label.setContentsMargins(0, 5, 0, 5)
         layout.addRow(label, editor)
-        if isinstance(editor, QWidget):
-            editor.setAccessibleName(title)
+        first = editor if isinstance(editor, QWidget) else (item := editor.itemAt(0)) and item.widget()
+        if first and not first.accessibleName() and not isinstance(first, QLabel | QAbstractButton):
+            first.setAccessibleName(title)
     return layout
 
 
-def zone_box(zone: str) -> QComboBox:
-    box = QComboBox(editable=True, maxVisibleItems=16, insertPolicy=QComboBox.InsertPolicy.NoInsert)
-    box.addItems(zone_names())
-    box.setCurrentIndex(box.findText(zone))
-    if completer := box.completer():
-        completer.setFilterMode(Qt.MatchFlag.MatchContains)
-        completer.setCompletionMode(completer.CompletionMode.PopupCompletion)
-    return box
+class ZoneBox(QComboBox):
+    """What is typed is what counts, so a slip is refused by name and never passes for the earlier choice."""
+
+    def __init__(self, zone: str, *, blank: str = "") -> None:
+        """`blank` says what it means to choose none."""
+        super().__init__(editable=True, maxVisibleItems=16, insertPolicy=QComboBox.InsertPolicy.NoInsert)
+        self._blank = blank
+        self.addItems([*filter(None, [blank]), *zone_names()])
+        self.setCurrentIndex(self.findText(zone or blank))
+        if completer := self.completer():
+            completer.setFilterMode(Qt.MatchFlag.MatchContains)
+            completer.setCompletionMode(completer.CompletionMode.PopupCompletion)
+
+    @property
+    def zone(self) -> str | None:
+        typed = self.currentText().strip()
+        return typed if typed and typed != self._blank else None
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if typing := self.lineEdit():
+            select_on_click(typing, event)
+
+
+def select_on_click(editor: QLineEdit | QAbstractSpinBox, focus: QFocusEvent) -> None:
+    """So that typing replaces the value. The click itself comes after the focus, and would unselect it."""
+    if focus.reason() == Qt.FocusReason.MouseFocusReason:
+        QTimer.singleShot(0, editor, editor.selectAll)
 
 
 class NumberBox(QDoubleSpinBox):
@@ -107,6 +136,7 @@ class NumberBox(QDoubleSpinBox):
         self._lowest = lowest
         self.setRange(lowest - step if blank else lowest, highest)
         self.setFixedWidth(88)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     @property
     def number(self) -> float | None:
@@ -119,6 +149,29 @@ class NumberBox(QDoubleSpinBox):
 
     def textFromValue(self, value: float) -> str:
         return f"{value:.6f}".rstrip("0").removesuffix(".").replace(".", self.locale().decimalPoint())
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        select_on_click(self, event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling a page must not change a number that passes under the pointer."""
+        super().wheelEvent(event) if self.hasFocus() else event.ignore()
+
+
+class ThresholdBox(NumberBox):
+    """A negative score can be typed, but the arrows go from 0 to no threshold at all."""
+
+    def __init__(self, blank: str = "none") -> None:
+        super().__init__(-1e6, 1e6, step=0.05, blank=blank)
+
+    def stepBy(self, steps: int) -> None:
+        if self.number is None:
+            self.setValue(0 if steps > 0 else self.minimum())
+        elif self.number >= 0 > round(self.number + steps * self.singleStep(), self.decimals()):
+            self.setValue(0 if self.number else self.minimum())
+        else:
+            super().stepBy(steps)
 
 
 def choose_paths(

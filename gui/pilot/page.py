@@ -9,7 +9,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 
 from gui.theme import Theme
-from gui.widgets import STRETCH, column, empty_out, frame, row, say, text
+from gui.widgets import STRETCH, column, empty_out, frame, row, say, text, without_flags
 from gui.work import Job, with_progress
 from labelling.errors import Progress
 from labelling.study import Study
@@ -113,7 +113,7 @@ class Page(QWidget, Generic[Data]):
         empty_out(self._empty)
         picture = text()
         picture.setPixmap(qtawesome.icon(PAGES[self.title][0], color=self.pilot.theme.muted).pixmap(44))
-        paragraph = text(advice, "muted", wrap=True)
+        paragraph = text(without_flags(advice), "muted", wrap=True)
         paragraph.setFixedWidth(480)
         paragraph.setMinimumHeight(paragraph.heightForWidth(480))
         for label in (picture, text(heading, "title"), paragraph):

@@ -1,6 +1,5 @@
 """Choosing how a table is read, while seeing what comes of it."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -13,12 +12,12 @@ from numpy.typing import NDArray
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QWidget
 
-from gui.pilot.forms import choose_table, zone_box
+from gui.pilot.forms import ZoneBox, choose_table
 from gui.rows import Column, Rows
-from gui.widgets import button, column, row, say, text
+from gui.widgets import button, column, row, say, text, without_flags
 from gui.work import Job, Result
 from labelling.clocks import find_zone, show_time
-from labelling.errors import Progress
+from labelling.errors import Progress, Refusal
 from labelling.names import counted
 from labelling.tables import ReadOptions, Shape, Table, guess_columns, read_table
 from metrics import wording
@@ -29,11 +28,6 @@ Hide = Callable[[pd.DataFrame], NDArray[np.bool_]]
 _NO_COLUMN = "(none)"
 _DATE_ORDERS = {"As the file shows": None, "Day first": True, "Month first": False}
 _DECIMALS = {"As the file shows": None, "Point": "point", "Comma": "comma"}
-
-
-def without_flags(words: str) -> str:
-    """A message names the command's option in brackets, and here the answer is a box on the form."""
-    return re.sub(r" \(--[^)]*\)", "", words)
 
 
 def narrow(box: QComboBox) -> QComboBox:
@@ -54,14 +48,14 @@ class Preview(QWidget):
         self.table: Table | None = None
         self.options = ReadOptions(zone)
 
-        self._zone, self._dates, self._decimal = zone_box(zone), QComboBox(), QComboBox()
+        self._zone, self._dates, self._decimal = ZoneBox(zone), QComboBox(), QComboBox()
         self._dates.addItems(list(_DATE_ORDERS))
         self._decimal.addItems(list(_DECIMALS))
         self._conventions = {"Decimal mark": self._decimal}
         if any(each.kind == "time" for each in shape.fields):
             self._conventions = {"Zone of local times": self._zone, "Dates": self._dates} | self._conventions
         for box in self._conventions.values():
-            narrow(box).currentIndexChanged.connect(self._read)
+            narrow(box).currentTextChanged.connect(self._read_if_answered)
 
         self._summary = text(wrap=True)
         self.rows, self._rejects = Rows("Preview"), Rows("Rows that cannot be read")
@@ -79,9 +73,20 @@ class Preview(QWidget):
     def _read(self) -> None:
         raise NotImplementedError
 
+    def _read_if_answered(self) -> None:
+        """A zone that is half typed is refused at once, without reading the file again at every key."""
+        try:
+            find_zone(self._zone.zone or "UTC")
+        except Refusal as refusal:
+            if self._job:
+                self._job.abandon()
+            self._refuse(refusal)
+        else:
+            self._read()
+
     def _answers(self) -> ReadOptions:
         return ReadOptions(
-            zone=self._zone.currentText(),
+            zone=self._zone.zone,
             day_first=_DATE_ORDERS[self._dates.currentText()],
             decimal=_DECIMALS[self._decimal.currentText()],
         )
@@ -99,8 +104,8 @@ class Preview(QWidget):
         self.table = table
         shown = np.arange(len(table.rows) if table else 0)
         if table and self._hide and (hidden := self._hide(table.rows)).any():
-            shown, summary = shown[~hidden], f"{summary} Some rows are not shown."
-        say(self._summary, without_flags(summary), role)
+            shown, summary = shown[~hidden], f"{summary} Rows in the sealed test period are not shown."
+        say(self._summary, summary, role)
         rejects = table.rejects if table else []
         self._rejects.setVisible(bool(rejects))
         self._rejects.show_rows(

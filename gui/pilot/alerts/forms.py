@@ -8,13 +8,14 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit
 from gui.pilot.alerts.preview import AlertsPreview
 from gui.pilot.forms import Form
 from gui.pilot.page import Pilot
-from gui.pilot.table_preview import Hide, narrow, without_flags
+from gui.pilot.table_preview import Hide, narrow
 from gui.widgets import STRETCH, button, column, frame, named, row, say, text
 from gui.work import Job
 from labelling.clocks import SECOND, json_time
 from labelling.errors import Refusal
 from metrics.alerts.doubts import Doubts, describe_extent, find_doubts
 from metrics.alerts.store import Coverage, Stored, import_export
+from metrics.plan.state import plan_state, sealed_days
 from metrics.systems import list_systems
 
 _IF_CUT = "If it stops short, say what it covers, or events beyond it will count as missed."
@@ -30,6 +31,7 @@ class AlertsForm(Form):
         self._checking: Job | None = None
         self._doubts: Doubts | None = None
         self.system = narrow(QComboBox(editable=True))
+        self.system.setToolTip("The product that raised these alerts, as the report should name it.")
         self.system.addItems([each.name for each in list_systems(pilot.study)])
         # Never an existing system by default: two vendors' alerts under one name would be scored as one.
         self.system.setEditText("" if self.system.count() else path.name.partition(".")[0])
@@ -76,7 +78,7 @@ class AlertsForm(Form):
             say(self._extent, "")
             self._show_doubts(None)
             return
-        say(self._extent, describe_extent(export.table.rows, study.zone))
+        say(self._extent, describe_extent(export.table.rows, study.zone, sealed_days(plan_state(study))))
         self._allow()
         try:
             coverage = self._coverage()
@@ -112,9 +114,6 @@ class AlertsForm(Form):
                 box.setCursorPosition(0)
             self.cameras.setText(", ".join(table.rows["camera"].unique()))
             self._check()
-
-    def refuse(self, refusal: Exception) -> None:
-        say(self.problem, without_flags(str(refusal)))
 
     def submit(self) -> None:
         name, export, coverage = self.system.currentText(), self.preview.export, self._coverage()

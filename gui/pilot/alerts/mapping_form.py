@@ -34,6 +34,14 @@ _HINTS = {
 }
 """For the fields that may have one value for every record."""
 
+_TIPS = {
+    "start": "When the alert was raised.",
+    "duration": "For a file that gives each alert's length instead of its end.",
+    "score": "How sure the system was. It is optional, and gives the curve of thresholds.",
+    "clip_start": "Only for times that count from the start of a video: the date and time of that start.",
+    "id": "What the records of one alert have in common.",
+    "state": "The field that says whether the alert starts or stops.",
+}
 _TIME_UNITS = {"auto": None, "s": "s", "ms": "ms", "µs": "us", "min": "min", "frames": "frames"}
 _UNITS = {"start": _TIME_UNITS, "score": {"as is": None, "%": "%"}}
 _RULES = ("One for each record", "The last record of each id", "Merge repeats", "From start to stop")
@@ -56,6 +64,7 @@ class MappingForm(QWidget):
         lines: dict[str, Any] = {"records": ("Records", self.records)}
         for name, box in self.boxes.items():
             box.setAccessibleName(_TITLES[name])
+            box.setToolTip(_TIPS.get(name, ""))
             box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
             box.activated.connect(lambda _, name=name: self._choose_field(name))
             if typing := box.lineEdit():
@@ -69,6 +78,7 @@ class MappingForm(QWidget):
             unit.activated.connect(lambda: self._set_fields({}, units_changed=True))
 
         self.only_path = named(narrow(QComboBox()), "Keep only records whose")
+        self.only_path.setToolTip("Leave out records that are not alerts, by the value of one field.")
         self.only_test = named(QComboBox(), "Test")
         self.only_test.addItems(list(_TESTS))
         self.only_test.setFixedWidth(84)
@@ -77,6 +87,7 @@ class MappingForm(QWidget):
             signal.connect(self._choose_condition)
         self.rule = narrow(QComboBox())
         self.rule.addItems(_RULES)
+        self.rule.setToolTip("Some systems write many records for what an operator sees as one alert.")
         self.rule.activated.connect(self._choose_rule)
         self.gap = named(NumberBox(0, 1e6, " s", blank="any"), "Longest gap")
         self.gap.valueChanged.connect(lambda: self._change(gap=self.gap.number))

@@ -6,8 +6,7 @@ from PySide6.QtCore import QStringListModel, Signal
 from PySide6.QtWidgets import QComboBox, QFrame, QGridLayout
 
 from gui.pilot.alerts.wheel import pass_wheel_on
-from gui.widgets import STRETCH, button, column, empty_out, named, row, say, text
-from labelling.names import counted
+from gui.widgets import STRETCH, button, column, empty_out, named, row, say, tab_in_order, text
 from metrics.alerts.mapping import NameMap
 
 _UNDECIDED, _SET_ASIDE = "Choose…", "Set these alerts aside"
@@ -26,6 +25,7 @@ class NamesCard(QFrame):
         self._undecided: list[str] = []
         self._state, self._more = text(), text("", "muted")
         self._rest = button("Set the rest aside", lambda: self.decided.emit(dict.fromkeys(self._undecided)))
+        self._rest.setToolTip("Their alerts are not scored, and the report says how many there were.")
         self._grid = QGridLayout()
         self._grid.setColumnStretch(0, 1)
         self._grid.setColumnStretch(2, 1)
@@ -34,6 +34,7 @@ class NamesCard(QFrame):
         self.setLayout(column(heading, self._grid, self._more, STRETCH, margin=14))
 
     def show_names(self, names: NameMap) -> None:
+        focused = next((name for name, box in self.boxes.items() if box.hasFocus()), None)
         empty_out(self._grid)
         self._undecided = names.undecided
         self._choices.setStringList([_UNDECIDED, *names.ours, _SET_ASIDE])
@@ -43,7 +44,7 @@ class NamesCard(QFrame):
             f"{len(self._undecided):,} to map" if self._undecided else "all mapped",
             "warn" if self._undecided else "good",
         )
-        shown = names.theirs
+        shown = sorted(names.theirs, key=lambda each: each.name.casefold())
         if len(shown) > _MOST_SHOWN:
             shown = sorted(shown, key=lambda each: (not each.undecided, each.ours == each.name))[:_MOST_SHOWN]
         say(
@@ -58,10 +59,11 @@ class NamesCard(QFrame):
             box.setCurrentText(_SET_ASIDE if each.set_aside else each.ours or _UNDECIDED)
             box.textActivated.connect(partial(self._decide, each.name))
             pass_wheel_on(box)
-            for place, widget in enumerate(
-                (text(each.name), text(counted(each.alerts, "alert"), "muted"), box)
-            ):
+            for place, widget in enumerate((text(each.name), text(each.how_many, "muted"), box)):
                 self._grid.addWidget(widget, line, place)
+        tab_in_order(self._rest, *self.boxes.values())
+        if focused in self.boxes:
+            self.boxes[focused].setFocus()
 
     def _decide(self, theirs: str, choice: str) -> None:
         if choice != _UNDECIDED:

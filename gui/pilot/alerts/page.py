@@ -7,11 +7,11 @@ from pathlib import Path
 from PySide6.QtWidgets import QTabBar
 
 from gui.pilot.alerts.names import NamesCard
-from gui.pilot.forms import NumberBox, choose_paths, choose_table
+from gui.pilot.forms import ThresholdBox, choose_paths, choose_table
 from gui.pilot.page import Page, Pilot
 from gui.pilot.table_form import TableForm
 from gui.rows import Column, Rows
-from gui.widgets import STRETCH, ask, button, column, frame, row, scrolling, text
+from gui.widgets import STRETCH, ask, button, column, frame, named, row, scrolling, text
 from labelling.names import counted
 from labelling.study import Study
 from labelling.tables import OUTAGES, Table
@@ -32,20 +32,21 @@ class SystemData:
 
 
 class AlertsPage(Page[list[SystemData]]):
-    title, icon = "Alerts", "mdi6.bell-outline"
+    title = "Alerts"
 
     def __init__(self, pilot: Pilot) -> None:
         super().__init__(pilot)
         self._systems: list[SystemData] = []
         self._wanted: int | None = None
-        self.header.addWidget(button("Import alerts…", self._choose_file))
-        self._tabs = QTabBar(expanding=False, drawBase=False)
+        self._import = button("Import alerts…", self._choose_file)
+        self.header.addWidget(self._import)
+        self._tabs = named(QTabBar(expanding=False, drawBase=False), "Systems")
         self._tabs.currentChanged.connect(self._show_system)
         self._imports = Rows("Imported files")
         self.cards = {kind: NamesCard(f"{kind.capitalize()} names") for kind in KINDS}
         for kind, card in self.cards.items():
             card.decided.connect(partial(self._map, kind))
-        self.threshold = NumberBox(0, 1e6, step=0.05, blank="none")
+        self.threshold = ThresholdBox()
         self.threshold.setAccessibleName("Live threshold")
         self.threshold.valueChanged.connect(self._set_threshold)
         self._outages = text("", "muted")
@@ -93,6 +94,7 @@ class AlertsPage(Page[list[SystemData]]):
     def show_data(self, data: list[SystemData]) -> None:
         wanted = self._wanted or (self._system.id if self._systems else None)
         self._systems, self._wanted = data, None
+        self._import.setVisible(bool(data))
         if not data:
             self.show_empty(
                 "Drop a system's export here",
@@ -118,7 +120,7 @@ class AlertsPage(Page[list[SystemData]]):
             card.show_names(data.names[kind])
         self.threshold.show_number(data.system.threshold)
         self._outages.setText(
-            counted(data.outages, "outage") if data.outages else "None given, so it is taken to have been up."
+            counted(data.outages, "outage") if data.outages else "None given, so the system counts as up."
         )
         self._imports.show_rows(
             data.imports,
@@ -145,7 +147,8 @@ class AlertsPage(Page[list[SystemData]]):
     def _announce(self, stored: Stored) -> None:
         self._wanted = stored.system.id
         unmapped = any(name_map(self.pilot.study, stored.system, kind).undecided for kind in KINDS)
-        self.pilot.announced.emit(stored.summary() + (" Now say what its names mean." if unmapped else ""))
+        next_step = "Now say what its names mean." if unmapped else "Results compares them with the labels."
+        self.pilot.announced.emit(f"{stored.summary()} {next_step}")
 
     def _choose_outages(self) -> None:
         system, title = self._system, "Import outages"

@@ -55,7 +55,7 @@ class AlertsPreview(Preview):
         # With labels of one width, the three forms read as one.
         for label in side.findChildren(QLabel):
             label.setFixedWidth(label.fontMetrics().horizontalAdvance("Frame rate") + 6)
-        for box in (*side.findChildren(QComboBox), self.mapping.gap):
+        for box in side.findChildren(QComboBox):
             pass_wheel_on(box)
         heading = row(text(path.name, "heading"), STRETCH, self._save)
         result = column(heading, self._outcome, below, spacing=10, grow=self._outcome)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit, QRadioButton, QStackedWidg
 from gui.pilot.exchange.previews import PlainPreview, ToolPreview
 from gui.pilot.forms import Form, choose_paths, fields
 from gui.pilot.page import Pilot
-from gui.pilot.table_preview import Preview, TablePreview, without_flags
+from gui.pilot.table_preview import Preview, TablePreview
 from gui.widgets import STRETCH, ask, button, column, frame, row, say, text
 from gui.work import Job
 from labelling.errors import Progress, Refusal
@@ -139,12 +139,11 @@ class LabelsForm(Form):
         self._pilot.announced.emit(imported.summary())
 
     def refuse(self, refusal: Exception) -> None:
-        words = without_flags(str(refusal))
         if isinstance(refusal, EarlierLabels):
             answers = {
                 "Replace them": lambda: self.submit("replace"),
                 "Keep them": lambda: self.submit("keep"),
             }
-            ask(self, words, answers)
+            ask(self, str(refusal), answers)
         else:
-            say(self.problem, words)
+            super().refuse(refusal)

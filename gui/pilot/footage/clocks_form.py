@@ -1,6 +1,6 @@
 """Clock checks: those made so far, and the next."""
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPushButton
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit
 
 from gui.pilot.forms import Form, fields
 from gui.pilot.page import Pilot
@@ -22,7 +22,7 @@ _ADVICE = (
 
 class ClocksForm(Form):
     def __init__(self, pilot: Pilot) -> None:
-        super().__init__(pilot.window, "Clock checks", "Add this check")
+        super().__init__(pilot.window, "Clock checks", "Add this check", "Close")
         self._pilot, zone = pilot, pilot.study.zone.key
         self._systems = [None, *list_systems(pilot.study)]
         self._cameras = [camera for camera in list_cameras(pilot.study) if camera.has_clock]
@@ -50,8 +50,6 @@ class ClocksForm(Form):
         listing = column(self.checks, row(self._none, STRETCH, self._withdraw), grow=self.checks)
         advice, heading = text(_ADVICE, "muted", wrap=True), text("A new check", "heading")
         self.set_body(column(advice, listing, heading, entry, spacing=10, grow=listing))
-        # Each check is saved as it is added, so there is nothing to cancel.
-        next(each for each in self.findChildren(QPushButton) if each.text() == "Cancel").setText("Close")
         self.resize(1000, 600)
         self._show_checks()
         self.at.setFocus()

@@ -5,9 +5,8 @@ from pathlib import PurePosixPath
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit
 
-from gui.pilot.footage.intake_form import OVERLAY
 from gui.pilot.footage.overview import CameraFootage
-from gui.pilot.forms import Form, NumberBox, fields, zone_box
+from gui.pilot.forms import Form, NumberBox, ZoneBox, fields
 from gui.pilot.page import Pilot
 from gui.rows import Column, Rows
 from gui.widgets import STRETCH, button, column, row, text
@@ -19,6 +18,7 @@ from labelling.footage.reel import Recording
 from labelling.names import counted
 from labelling.study import Study
 
+OVERLAY = "The detector's boxes are burned into the picture"
 _WORK_FOLLOWS = "Labels, counts and watched time stay on their frames."
 
 
@@ -59,18 +59,16 @@ class CorrectForm(_FilesForm):
         super().__init__(pilot, "Correct the start, zone or camera", "Correct", time, file)
         self.start = QLineEdit(placeholderText="As it is, or such as 2026-06-14 14:05:10")
         self.camera = QLineEdit(time.camera.name)
-        self.zone = zone_box(pilot.study.zone.key)
-        self.zone.insertItem(0, "As it is")
-        self.zone.setCurrentIndex(0)
+        self.zone = ZoneBox("", blank="As it is")
         advice = (
             "Other files keep their distance from the earliest. A zone with no start reads the files' names "
             f"again in that zone. {_WORK_FOLLOWS} For a wrong clock, enter a clock check instead."
         )
-        entries = ("First file starts", self.start), ("Zone", self.zone), ("Camera", self.camera)
+        entries = ("First file starts", self.start), ("Time zone", self.zone), ("Camera", self.camera)
         self.set_body(column(fields(("Files", self.scope), *entries), text(advice, "muted", wrap=True)))
 
     def submit(self) -> None:
-        zone = self.zone.currentText() if self.zone.currentIndex() else None
+        zone = self.zone.zone
         camera = self.camera.text().strip()
         correction = Correction(
             self.start.text().strip() or None, zone, camera if camera not in ("", self._camera.name) else None

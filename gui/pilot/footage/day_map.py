@@ -4,22 +4,28 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from PySide6.QtCore import QAbstractTableModel, QRectF, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from gui.rows import ROOT, Index
 from gui.theme import Theme
-from labelling.clocks import show_duration, to_datetime
+from labelling.clocks import HOUR, show_duration, to_datetime
 from labelling.reviews.ledger import CameraTime
 from labelling.spans import Spans
 
 _NARROWEST_DAY = 64
+_WIDE_DAY = 360
+_HEADER_HEIGHT = 42
 _ROW_HEIGHT = 32
 
 
 def legend(theme: Theme) -> dict[str, str]:
-    return {"Recorded": theme.muted, "Reviewed": theme.good, "Queued": theme.accent, "System down": theme.bad}
+    return {"Recorded": theme.muted, "Queued": theme.accent, "Reviewed": theme.good, "System down": theme.bad}
+
+
+def _strip_in(cell: QRect) -> QRectF:
+    return QRectF(cell.adjusted(3, 6, -3, -6))
 
 
 class _Model(QAbstractTableModel):
@@ -44,12 +50,22 @@ class _Model(QAbstractTableModel):
         each, day = self.cameras[index.row()], self.days[index.column()]
         recorded = each.recorded.crop(*day)
         down = self._down.get(each.camera.name, Spans())
-        return [recorded, each.reviewed.crop(*day), each.queued.crop(*day) & recorded, down.crop(*day)]
+        return [recorded, each.queued.crop(*day) & recorded, each.reviewed.crop(*day), down.crop(*day)]
+
+    def hour_marks(self, column: int, strip: QRectF) -> dict[int, int]:
+        """Where every third or sixth hour of the clock falls, also on a day when the clocks change."""
+        midnight, end = self.days[column]
+        every = 3 if strip.width() >= _WIDE_DAY else 6
+        places = {
+            to_datetime(start, self._zone).hour: strip.width() * (start - midnight) / (end - midnight)
+            for start in range(midnight, end, HOUR)
+        }
+        return {hour: round(strip.left() + at) for hour, at in places.items() if hour and not hour % every}
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role not in (Qt.ItemDataRole.ToolTipRole, Qt.ItemDataRole.AccessibleTextRole):
             return None
-        recorded, reviewed, *_ = self.layers(index)
+        recorded, _, reviewed, _ = self.layers(index)
         return f"{show_duration(recorded.length)} recorded, {show_duration(reviewed.length)} reviewed"
 
     def headerData(
@@ -73,7 +89,7 @@ class _Strip(QStyledItemDelegate):
         assert isinstance(model, _Model)
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(option.rect, QColor(self._theme.selected))
-        strip = QRectF(option.rect.adjusted(3, 6, -3, -6))
+        strip = _strip_in(option.rect)
         painter.fillRect(strip, QColor(self._theme.raised))
         midnight, next_midnight = model.days[index.column()]
         scale = strip.width() / (next_midnight - midnight)
@@ -85,6 +101,33 @@ class _Strip(QStyledItemDelegate):
                 painter.fillRect(
                     QRectF(strip.left() + left, top, right - left, strip.bottom() - top), QColor(colour)
                 )
+        for left in model.hour_marks(index.column(), strip).values():
+            painter.fillRect(QRectF(left, strip.top(), 1, 4), QColor(self._theme.panel))
+
+
+class _Days(QHeaderView):
+    """The dates, with the hours under them where there is room."""
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self._theme = theme
+        self.setDefaultAlignment(Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignHCenter)
+        self.setFixedHeight(_HEADER_HEIGHT)
+
+    def paintSection(self, painter: QPainter, rect: QRect, logicalIndex: int) -> None:
+        painter.save()
+        super().paintSection(painter, rect, logicalIndex)
+        painter.restore()
+        model = self.model()
+        if isinstance(model, _Model):
+            font = self.font()
+            font.setPixelSize(10)
+            painter.setFont(font)
+            painter.setPen(QColor(self._theme.muted))
+            for hour, left in model.hour_marks(logicalIndex, _strip_in(rect)).items():
+                place = QRectF(left - 15, rect.bottom() - 16, 30, 14)
+                words = f"{hour:02}:00" if rect.width() >= _WIDE_DAY else str(hour)
+                painter.drawText(place, Qt.AlignmentFlag.AlignCenter, words)
 
 
 class DayMap(QTableView):
@@ -95,6 +138,7 @@ class DayMap(QTableView):
     def __init__(self, theme: Theme) -> None:
         super().__init__(showGrid=False)
         self.setAccessibleName("Footage by camera and day")
+        self.setHorizontalHeader(_Days(theme))
         self.setItemDelegate(_Strip(self, theme))
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setTabKeyNavigation(False)
@@ -117,7 +161,7 @@ class DayMap(QTableView):
         self.setModel(model)
         self._model = model
         self.selectionModel().currentChanged.connect(self._choose)
-        self.setMaximumHeight(_ROW_HEIGHT * len(cameras) + 48)
+        self.setMaximumHeight(_ROW_HEIGHT * len(cameras) + _HEADER_HEIGHT + 16)
         self._fit_days()
 
     def _choose(self, index: Index) -> None:

@@ -8,8 +8,9 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
+from gui.pilot.footage.correction_forms import OVERLAY
 from gui.pilot.footage.notices import Notice, Notices
-from gui.pilot.forms import Form, NumberBox, fields, zone_box
+from gui.pilot.forms import Form, NumberBox, ZoneBox, fields
 from gui.pilot.page import Pilot
 from gui.rows import Column, Rows
 from gui.widgets import STRETCH, button, column, row, say, text
@@ -18,8 +19,6 @@ from labelling.clocks import has_clock, show_duration, show_time
 from labelling.errors import Progress
 from labelling.footage.intake import IntakeOptions, Probed, Proposal, accept, probe_files, propose
 from labelling.footage.options import GIVE_PATTERN, GIVE_START, GIVE_ZONE, Answer, Query
-
-OVERLAY = "The detector's boxes are burned into the picture"
 
 
 class IntakeForm(Form):
@@ -38,9 +37,8 @@ class IntakeForm(Form):
         )
         self.overlay = QCheckBox(OVERLAY)
         self.overlay.setToolTip("Whoever reviews such footage sees what the system found, and is not blind.")
-        self._zone = zone_box(pilot.study.zone.key)
-        self._zone.insertItem(0, f"The study's ({pilot.study.zone.key})")
-        self._zone.setCurrentIndex(0)
+        self._zone = ZoneBox("", blank=f"The study's ({pilot.study.zone.key})")
+        self._zone.setToolTip("The time zone of the times in the files' names.")
         self._fps = NumberBox(1, 1000, blank="not given")
         self._fps.setFixedWidth(110)
         self._fps.show_number(None)
@@ -48,7 +46,7 @@ class IntakeForm(Form):
         for editor in (self.camera, self.start, self.pattern):
             editor.textChanged.connect(self._propose)
         self.overlay.toggled.connect(self._propose)
-        self._zone.currentIndexChanged.connect(self._propose)
+        self._zone.currentTextChanged.connect(self._propose)
         self._fps.valueChanged.connect(self._probe_again)
         self._summary, self._notices = text("", "heading"), Notices()
         self._undo = button("Take back my answers", self._forget_answers)
@@ -56,7 +54,7 @@ class IntakeForm(Form):
         self.new, self._rejects = Rows("New recordings"), Rows("Files left out")
         self._rejects.hide()
         left = fields(("Camera", self.camera), ("First file starts", self.start), ("Pattern", self.pattern))
-        right = fields(("Zone of the names", self._zone), ("Frames a second", self._fps))
+        right = fields(("Time zone", self._zone), ("Frames a second", self._fps))
         right.addRow(self.overlay)
         options, heading = row(left, right, spacing=24, grow=left), row(self._summary, STRETCH, self._undo)
         self.set_body(
@@ -84,7 +82,7 @@ class IntakeForm(Form):
         camera, start, pattern = (
             each.text().strip() or None for each in (self.camera, self.start, self.pattern)
         )
-        zone = self._zone.currentText() if self._zone.currentIndex() else None
+        zone = self._zone.zone
         typed = IntakeOptions(camera, start, zone, self._fps.number, pattern, self.overlay.isChecked())
         options = replace(typed, **self._answers)
 

@@ -63,6 +63,9 @@ def load_footage(study: Study) -> Footage:
     outages = load_outages(study).groupby("camera")
     down = {str(name): Spans.from_arrays(each["start"], each["end"]) for name, each in outages}
     files = [(each, recording) for each in cameras for recording in each.recordings]
+    if cameras:
+        # The first rows' remarks need it, and the window would otherwise wait while it is built.
+        _ = cameras[0].reel
     return Footage(
         cameras,
         days_with_footage(cameras, study.zone),

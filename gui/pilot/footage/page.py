@@ -6,25 +6,23 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QFileDialog, QInputDialog, QProgressBar, QSplitter
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QProgressBar
 
 from gui.pilot.footage.clocks_form import ClocksForm
 from gui.pilot.footage.correction_forms import CorrectForm, DescribeForm, MisfitsForm, StretchForm
 from gui.pilot.footage.day_map import DayMap, legend
-from gui.pilot.footage.intake_form import IntakeForm
 from gui.pilot.footage.notices import Notice, Notices
 from gui.pilot.footage.overview import CameraFootage, File, Footage, load_footage
 from gui.pilot.forms import Form, choose_folder, choose_paths
 from gui.pilot.page import Page, Pilot
 from gui.player.player import Player
 from gui.rows import Column, Rows
-from gui.widgets import STRETCH, ask, button, column, dot, frame, menu_button, named, row, text
+from gui.widgets import STRETCH, ask, button, column, dot, frame, halves, menu_button, named, row, text
 from gui.work import Job, with_progress
 from labelling.cameras import declare_triggered, rename_camera
 from labelling.clocks import show_duration, show_time
 from labelling.errors import Progress
 from labelling.footage.catalogue import remove_recordings
-from labelling.footage.intake import probe_files
 from labelling.footage.reel import Recording
 from labelling.footage.relinking import relink
 from labelling.footage.triggered import question_about
@@ -35,7 +33,7 @@ from labelling.study import Study
 
 
 class FootagePage(Page[Footage]):
-    title, icon = "Footage", "mdi6.filmstrip"
+    title = "Footage"
 
     def __init__(self, pilot: Pilot) -> None:
         super().__init__(pilot)
@@ -50,8 +48,11 @@ class FootagePage(Page[Footage]):
         self._clocks_button = button("Clocks…", lambda: ClocksForm(pilot).open())
         self._notices = Notices()
         self.header.addWidget(self._clocks_button)
-        self.header.addWidget(button("Add files…", self._choose_files))
-        self.header.addWidget(button("Add a folder…", self._choose_folder))
+        self._clocks_button.setToolTip("Correct a recorder's or a system's clock that runs fast or slow.")
+        self._add = frame(
+            row(button("Add files…", self._choose_files), button("Add a folder…", self._choose_folder))
+        )
+        self.header.addWidget(self._add)
         self.map, self.files, self.player = DayMap(pilot.theme), Rows("Recordings"), Player()
         self.map.chosen.connect(self._show_day)
         self.map.opened.connect(lambda each, day: self._review(each, *day))
@@ -76,10 +77,7 @@ class FootagePage(Page[Footage]):
             "Remove all its camera's files…": lambda: self._remove(whole_camera=True),
         }
         actions = row(button("Review this", self._review_file, "primary"), menu_button("More", more), STRETCH)
-        self._lower = QSplitter(childrenCollapsible=False, handleWidth=12)
-        self._lower.addWidget(frame(column(self.files, actions)))
-        self._lower.addWidget(self.player)
-        self._lower.setSizes([1200, 800])
+        self._lower = halves("footage", frame(column(self.files, actions)), self.player, (3, 2))
         self._body = column(self._notices, self._calendar, self._lower, spacing=12, grow=self._lower)
         self.set_body(self._body)
 
@@ -89,6 +87,7 @@ class FootagePage(Page[Footage]):
     def show_data(self, data: Footage) -> None:
         self._scan_button.setVisible(bool(data.files or self._scan_job))
         self._clocks_button.setVisible(any(each.camera.has_clock for each in data.cameras))
+        self._add.setVisible(bool(data.files))
         self._data = data
         if not data.files:
             self.player.clear()
@@ -186,6 +185,9 @@ class FootagePage(Page[Footage]):
         choose_folder(self, "Add a folder of footage", lambda folder: self.take([folder]))
 
     def take(self, paths: list[Path]) -> None:
+        from gui.pilot.footage.intake_form import IntakeForm
+        from labelling.footage.intake import probe_files
+
         with_progress(
             self.pilot.window,
             "Reading footage…",

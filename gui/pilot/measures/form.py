@@ -1,6 +1,5 @@
 """The form for adding a table of items, counts or identity."""
 
-import re
 from pathlib import Path
 
 from PySide6.QtCore import Signal
@@ -16,11 +15,6 @@ from metrics.measures.kinds import DEFAULT_TOLERANCE, KINDS, Choices
 from metrics.measures.store import Measure, add_measure
 
 _MOST_OFFERED = 1_000
-
-
-def without_flags(message: str) -> str:
-    """The window has a box for whatever a message's `(--flag)` would answer."""
-    return re.sub(r" \(--[a-z]+\)", "", message)
 
 
 class MeasureForm(Form):
@@ -60,9 +54,6 @@ class MeasureForm(Form):
             classes = sorted(table.rows["actual"].cat.categories[:_MOST_OFFERED])
             unnamed = "None: judge every class alike" if len(classes) > 2 else "As the names suggest"
             refill(self.positive, [unnamed, *classes])
-
-    def refuse(self, refusal: Exception) -> None:
-        super().refuse(Exception(without_flags(str(refusal))))
 
     def submit(self) -> None:
         kind, name, table, reading = self._kind, self.name.text(), self.preview.table, self.preview.options

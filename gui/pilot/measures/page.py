@@ -31,7 +31,7 @@ class Loaded:
 
 
 class MeasuresPage(Page[Loaded | None]):
-    title, icon = "Measures", "mdi6.counter"
+    title = "Measures"
 
     def __init__(self, pilot: Pilot) -> None:
         super().__init__(pilot)

@@ -6,10 +6,9 @@ from zoneinfo import ZoneInfo
 
 from PySide6.QtWidgets import QFrame, QSizePolicy, QTabWidget, QWidget
 
-from gui.pilot.measures.form import without_flags
 from gui.pilot.page import Pilot
 from gui.rows import Column, Rows
-from gui.widgets import STRETCH, column, frame, named, plain_tip, row, scrolling, text
+from gui.widgets import STRETCH, column, frame, named, plain_tip, row, scrolling, text, without_flags
 from labelling.clocks import show_time
 from metrics.wording import Headline
 

@@ -7,13 +7,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from gui.pack_window import show_folder
 from gui.pilot.forms import choose_paths
 from gui.pilot.packs.conflicts import ConflictsView
 from gui.pilot.packs.form import PackForm
 from gui.pilot.page import Pilot
 from gui.rows import Column, Rows
-from gui.widgets import STRETCH, ask, button, column, frame, row, tell, text
+from gui.widgets import STRETCH, ask, button, column, frame, row, show_folder, tell, text
 from gui.work import Job
 from labelling.clocks import show_time
 from labelling.errors import Progress

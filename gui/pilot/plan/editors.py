@@ -3,11 +3,12 @@
 from datetime import date, time
 from typing import Any
 
-from PySide6.QtCore import QDate, QTime, Signal
+from PySide6.QtCore import QDate, Qt, QTime, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QTextCharFormat
 from PySide6.QtWidgets import QCheckBox, QDateEdit, QLineEdit, QTimeEdit, QWidget
 
-from gui.pilot.forms import NumberBox
-from gui.widgets import STRETCH, button, column, named, row, text
+from gui.pilot.forms import NumberBox, select_on_click
+from gui.widgets import STRETCH, button, column, named, row, tab_in_order, text
 from metrics.plan.model import WEEKDAYS
 
 Values = dict[str, Any]
@@ -22,8 +23,23 @@ class DayBox(QDateEdit):
         super().__init__()
         self.setAccessibleName(name)
         self.setCalendarPopup(True)
-        self.setDisplayFormat("d MMM yyyy")
+        for weekend in (Qt.DayOfWeek.Saturday, Qt.DayOfWeek.Sunday):
+            self.calendarWidget().setWeekdayTextFormat(weekend, QTextCharFormat())  # Not in Qt's red.
+        self.setDisplayFormat("yyyy-MM-dd")
         self.setFixedWidth(136)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        select_on_click(self, event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Qt's box keeps part of the old date when a new one is typed straight over it."""
+        selected = self.lineEdit().selectedText()
+        if event.text().isdigit() and selected == self.text():
+            self.setSelectedSection(QDateEdit.Section.YearSection)
+        # A full year or month has moved the selection on already, so the hyphen would skip a part.
+        if not (event.text() == "-" and selected):
+            super().keyPressEvent(event)
 
     @property
     def day(self) -> date:
@@ -106,13 +122,8 @@ class HoursEditor(QWidget):
         super().__init__()
         self._rows: list[_HoursRow] = []
         self._lines, self._none = column(), text(when_none, "muted")
-        self.setLayout(
-            column(
-                self._lines,
-                row(button("Add hours", lambda: self._add(fresh)), self._none, STRETCH),
-                spacing=4,
-            )
-        )
+        self._more = button("Add hours", lambda: self._add(fresh))
+        self.setLayout(column(row(self._more, self._none, STRETCH), self._lines, spacing=4))
 
     def show_values(self, windows: list[Values]) -> None:
         for each in list(self._rows):
@@ -128,11 +139,16 @@ class HoursEditor(QWidget):
         added.line.addWidget(button("Remove", lambda: self._remove(added)))
         self._rows.append(added)
         self._lines.addWidget(added)
+        lines = [each.line for each in self._rows]
+        parts = (line.itemAt(place) for line in lines for place in range(line.count()))
+        tab_in_order(self._more, *(widget for part in parts if part and (widget := part.widget())))
         self._none.hide()
         self.changed.emit()
 
     def _remove(self, removed: _HoursRow) -> None:
         self._rows.remove(removed)
+        if removed.isAncestorOf(self.window().focusWidget() or self):
+            self._more.setFocus()
         removed.hide()
         removed.deleteLater()
         self._none.setVisible(not self._rows)

@@ -69,6 +69,7 @@ class PlanPage(Page[tuple[Planned | None, dict[str, float]]]):
         if is_new:
             self.tabs.setCurrentWidget(self.status)
         self.subtitle.setText(f"Version {planned.state.version}")
-        self.status.show_state(planned.state, planned.deviations)
+        unsigned = sum(each.tasks - each.signed for each in planned.sample.rows if each.period == "test")
+        self.status.show_state(planned.state, planned.deviations, unsigned)
         self.sampling.show_sample(planned.sample)
         self._vendors.show_declared(planned.declared)

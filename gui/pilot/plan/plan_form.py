@@ -5,7 +5,7 @@ from typing import get_args
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLayout, QLineEdit, QTabWidget
 
-from gui.pilot.forms import Form, NumberBox, fields
+from gui.pilot.forms import Form, NumberBox, ThresholdBox, fields
 from gui.pilot.page import Pilot
 from gui.pilot.plan.editors import HoursEditor, PeriodEditor, Values, names_in
 from gui.pilot.results.rule_bar import RuleBar
@@ -61,9 +61,10 @@ class PlanForm(Form):
         why = fields(("Reason for the change", self.reason)) if state and state.frozen else column()
         self.set_body(column(self.tabs, why, grow=self.tabs))
         self.resize(1160, 600)
+        self.cameras.setFocus()
 
     def _when(self, was: Values) -> QLayout:
-        self.cameras = QLineEdit(", ".join(was["cameras"]), placeholderText="gate, yard, dock")
+        self.cameras = QLineEdit(", ".join(was["cameras"]), placeholderText="Names, with commas between")
         self.cameras.setCursorPosition(0)
         self.test, self._shakedown, self._tunes = PeriodEditor(), PeriodEditor(), QCheckBox("Tune first")
         self.test.show_values(was["test"])
@@ -71,7 +72,7 @@ class PlanForm(Form):
         self._tunes.toggled.connect(self._shakedown.setEnabled)
         self._tunes.setChecked(bool(was["shakedown"]))
         self._shakedown.setEnabled(bool(was["shakedown"]))
-        self._armed = HoursEditor("Every camera is armed all the time.", _NIGHT)
+        self._armed = HoursEditor("Alerts and events count at all hours, on every camera.", _NIGHT)
         self._armed.show_values(was["armed"])
         self._slices = {name: QCheckBox(name.capitalize()) for name in get_args(Slice)}
         for name, tick in self._slices.items():
@@ -83,9 +84,10 @@ class PlanForm(Form):
             (
                 "",
                 text(
-                    "The test's alerts and results are sealed until it closes. "
-                    "The two periods may not overlap.",
+                    "A shakedown is a trial run, on which the system may be tuned. The test is what "
+                    "counts, and its alerts and results stay hidden until it closes. They may not overlap.",
                     "muted",
+                    wrap=True,
                 ),
             ),
             ("Armed hours", self._armed),
@@ -110,6 +112,7 @@ class PlanForm(Form):
                     blank="no mark",
                 ),
             )
+            recall.setToolTip("Recall is the share of real events that the system detects.")
             wanted = row(
                 text("Recall at least"), recall, text("and false alarms a camera-day at most"), false, STRETCH
             )
@@ -122,12 +125,10 @@ class PlanForm(Form):
             lines += [(name, wanted), ("", row(self._rules.get(name, tuned)))]
         self._availability = _percent_box("Least availability", was["least_availability"], blank="no mark")
         fixed = {name_key(name): value for name, value in was["thresholds"].items()}
-        self._thresholds = {
-            each.name: _number_box(
-                f"Threshold of {each.name}", fixed.get(name_key(each.name)), 0, 1e6, blank="live"
-            )
-            for each in list_systems(study)
-        }
+        self._thresholds = {each.name: ThresholdBox("live") for each in list_systems(study)}
+        for name, box in self._thresholds.items():
+            named(box, f"Threshold of {name}").setFixedWidth(104)
+            box.show_number(fixed.get(name_key(name)))
         return fields(
             *lines,
             ("Availability", row(text("At least"), self._availability, text("of the armed time"), STRETCH)),

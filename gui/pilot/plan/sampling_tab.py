@@ -5,12 +5,13 @@ from datetime import date
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from gui.pilot.chart_view import ChartView
 from gui.pilot.forms import choose_paths, choose_table
 from gui.pilot.page import Pilot
 from gui.pilot.plan.editors import DayBox
+from gui.pilot.results.parts import ChartSlot, load_charts
 from gui.pilot.table_form import TableForm
 from gui.rows import Column, Rows
 from gui.widgets import STRETCH, button, column, menu_button, named, row, text
@@ -19,7 +20,6 @@ from labelling.errors import Progress
 from labelling.exchange.csv_files import write_csv
 from labelling.names import counted
 from labelling.study import Study
-from metrics.charts.spread import draw_spread
 from metrics.plan import progress
 from metrics.plan.draws import draw, export_list
 from metrics.plan.incidents import INCIDENTS, import_incidents
@@ -38,7 +38,10 @@ class SampleData:
     @classmethod
     def load(cls, study: Study, state: PlanState) -> "SampleData":
         weeks = [progress.next_week(study, state, source) for source in _DRAWN]
-        return cls(progress.sample_progress(study, state), progress.sweep_spread(study, state), weeks)
+        spread = progress.sweep_spread(study, state)
+        if any(spread[1]):
+            load_charts("spread")
+        return cls(progress.sample_progress(study, state), spread, weeks)
 
 
 class SamplingTab(QWidget):
@@ -52,8 +55,11 @@ class SamplingTab(QWidget):
             DayBox("Last day"),
         )
         self.source.addItems([each.words for each in _DRAWN])
+        self.source.setToolTip(
+            "The sweep is random time, watched in full. Alert clips are minutes that may hold an alert."
+        )
         self.source.currentIndexChanged.connect(self._offer_next_week)
-        self.rows, self._spread = Rows("The sample"), ChartView(pilot.theme, "The sweep by camera and hour")
+        self.rows, self._spread = Rows("The sample"), ChartSlot(pilot.theme, "The sweep by camera and hour")
         logs = {
             f"{each.words}…": partial(self._choose_log, each) for each in (Source.REPORTED, Source.STAGED)
         }
@@ -64,17 +70,19 @@ class SamplingTab(QWidget):
             self.last,
             button("Draw", self._draw, "primary"),
             STRETCH,
-            menu_button("Import a log", logs),
+            menu_button("Import known events", logs),
             button("Save the export list…", self._choose_export_list),
         )
         advice = text(
-            "Draw each week before the recorder overwrites it, and give the export list to its operator. "
+            "Drawing picks footage at random and makes a review task of each piece. Draw each week before "
+            "the recorder overwrites it, give the export list to its operator, and add what comes back "
+            "under Footage. "
             "Alert clips can be drawn once every system's alerts for those days are imported.",
             "muted",
             wrap=True,
         )
         self.setLayout(column(controls, advice, self.rows, self._spread, STRETCH, spacing=10))
-        self._spread.setMinimumHeight(220)
+        self._spread.setFixedHeight(260)
 
     def show_sample(self, data: SampleData) -> None:
         self._data = data
@@ -90,8 +98,15 @@ class SamplingTab(QWidget):
         self.rows.fit_height()
         self.rows.setVisible(bool(data.rows))
         self._spread.setVisible(any(data.spread[1]))
-        self._spread.show_chart(partial(draw_spread, *data.spread))
         self._offer_next_week()
+        self._draw_spread()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._draw_spread()
+
+    def _draw_spread(self) -> None:
+        if self._data and self._spread.isVisible():
+            self._spread.show_chart(partial(load_charts("spread").draw_spread, *self._data.spread))
 
     def _offer_next_week(self) -> None:
         if self._data:

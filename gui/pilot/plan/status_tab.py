@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from gui.pilot.forms import ReasonForm, choose_paths, fields
@@ -13,6 +14,7 @@ from gui.rows import Column, Rows
 from gui.widgets import STRETCH, ask, button, column, empty_out, frame, menu_button, row, say, scrolling, text
 from labelling.clocks import show_time
 from labelling.errors import as_refusal
+from labelling.names import counted
 from labelling.study import Study
 from metrics.plan.deviations import Deviation
 from metrics.plan.model import Plan
@@ -50,7 +52,7 @@ def import_plan(pilot: Pilot) -> None:
 class StatusTab(QWidget):
     def __init__(self, pilot: Pilot) -> None:
         super().__init__()
-        self._pilot = pilot
+        self._pilot, self._unsigned = pilot, 0
         self._words, self._stage, self._advice = (
             column(),
             text("", "heading", wrap=True),
@@ -62,6 +64,8 @@ class StatusTab(QWidget):
         self._close = button("Close the test…", self._confirm_close)
         self._open = button("Open it early…", self._ask_to_open)
         self._seal = button("Seal it again", lambda: self._do(seal_test))
+        self._copy = button("Copy", lambda: QGuiApplication.clipboard().setText(self._secrets.text()))
+        self._copy.setAccessibleName("Copy the fingerprint")
         self._deviations, self._count = Rows("Deviations"), text("", "heading")
         toml = {"Import…": lambda: import_plan(pilot), "Export…": self._export}
         top = row(
@@ -71,14 +75,15 @@ class StatusTab(QWidget):
             button("Change…", lambda: PlanForm(pilot).open()),
         )
         plan = frame(column(top, scrolling(column(self._words, STRETCH)), margin=14), "card")
-        steps = row(self._freeze, self._close, self._open, self._seal, STRETCH)
+        steps = row(self._freeze, self._close, self._open, self._seal, STRETCH, self._copy)
         seal = frame(column(self._stage, self._advice, self._secrets, steps, margin=14, spacing=10), "card")
         halves = row(spacing=12)
         halves.addWidget(plan, 1)
         halves.addLayout(column(seal, self._count, self._deviations, grow=self._deviations, spacing=10), 1)
         self.setLayout(halves)
 
-    def show_state(self, state: PlanState, deviations: list[Deviation]) -> None:
+    def show_state(self, state: PlanState, deviations: list[Deviation], unsigned: int) -> None:
+        self._unsigned = unsigned
         thresholds = ", ".join(f"{name} {value:g}" for name, value in state.plan.thresholds.items())
         parts = [*state.plan.in_words(), ("Thresholds", thresholds or "as each system runs live")]
         empty_out(self._words)
@@ -88,9 +93,10 @@ class StatusTab(QWidget):
             "With the plan and the key, anyone can repeat the draw."
             if state.closed
             else "Send the fingerprint to the vendors now. "
-            "It proves later that the plan came before the results."
+            "It proves later that the plan came before the results. Footage is drawn under Sample."
             if state.frozen
-            else "Tune on the shakedown. Then freeze the plan, which fixes the marks, rules and thresholds."
+            else "Tune on the shakedown. " * bool(state.plan.shakedown)
+            + "Freeze the plan before the test starts. That fixes its pass marks, rules and thresholds."
         )
         self._advice.setText(advice)
         shown = (("Fingerprint", state.fingerprint), ("Sampling key", state.public_key))
@@ -98,12 +104,13 @@ class StatusTab(QWidget):
         running = state.frozen and not state.closed
         for each, wanted in (
             (self._freeze, not state.frozen),
+            (self._copy, state.frozen),
             (self._close, running),
             (self._open, running and state.sealed),
             (self._seal, running and not state.sealed),
         ):
             each.setVisible(wanted)
-        self._count.setText(f"Deviations: {len(deviations) or 'none'}")
+        self._count.setText(f"Deviations from the plan: {len(deviations) or 'none'}")
         self._deviations.show_rows(
             deviations,
             Column("When", lambda each: show_time(each.at, state.zone)),
@@ -122,6 +129,8 @@ class StatusTab(QWidget):
         question = (
             "Close the test? Its results open for good. Labels made after you have seen them are not blind."
         )
+        if self._unsigned:
+            question += f"\n\nNot yet signed off: {counted(self._unsigned, 'task')} of the test."
         ask(self, question, {"Close the test": lambda: self._do(close_test)})
 
     def _ask_to_open(self) -> None:

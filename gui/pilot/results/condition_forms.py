@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton
+from PySide6.QtWidgets import QComboBox, QLineEdit
 
 from gui.pilot.forms import Form, choose_table
 from gui.pilot.page import Pilot
@@ -66,7 +66,7 @@ class DrawingTimeline(Timeline):
 
 class ConditionsForm(Form):
     def __init__(self, pilot: Pilot) -> None:
-        super().__init__(pilot.window, "Conditions", "Add this span")
+        super().__init__(pilot.window, "Conditions", "Add this span", "Close")
         self._pilot, self._zone = pilot, pilot.study.zone
         times = camera_times(pilot.study)
         self._footage = {each.camera.name: (each.recorded | each.reviewed, each.reviewed) for each in times}
@@ -99,9 +99,6 @@ class ConditionsForm(Form):
                 grow=self.rows,
             )
         )
-        for each in self.findChildren(QPushButton):
-            if each.text() == "Cancel":  # Each span is saved as it is added.
-                each.setText("Close")
         self.resize(940, 620)
         pilot.edited.connect(self._show_spans)
         self._show_camera()

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QComboBox, QSizePolicy, QSplitter
+from PySide6.QtWidgets import QComboBox, QSizePolicy
 
 from gui.pilot.page import Pilot
 from gui.pilot.results.correcting import CorrectionForm
@@ -14,7 +14,7 @@ from gui.player.player import Player
 from gui.player.timeline import Band, Lane, Marks, Timeline
 from gui.rows import Column, Rows
 from gui.theme import DARK
-from gui.widgets import button, column, frame, menu_button, named, refill, row
+from gui.widgets import button, column, frame, halves, menu_button, named, refill, row
 from labelling.clocks import SECOND, show_time
 from labelling.footage.reel import Reel
 from labelling.spans import Spans
@@ -45,6 +45,7 @@ class EventsTab(Tab[Result]):
         self._save = menu_button("Save", {"Save a clip…": self._save_clip, "Save a still…": self._save_still})
         self._within: Selection | None = None
         self._lanes_for: tuple[str, str] | None = None
+        self._list_chosen = False
         self.chip = button("", lambda: self.show_list(self._listing.currentText(), None))
         self.chip.setToolTip("Show every row again.")
         self.chip.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -75,19 +76,10 @@ class EventsTab(Tab[Result]):
         }.items():
             shortcut = QShortcut(QKeySequence(key), self.rows, context=Qt.ShortcutContext.WidgetShortcut)
             shortcut.activated.connect(action)
-        halves = QSplitter(childrenCollapsible=False, handleWidth=12)
-        halves.addWidget(
-            frame(
-                column(
-                    row(self._listing, self._camera, self._correct, self._save, grow=self._camera),
-                    self.chip,
-                    self.rows,
-                )
-            )
-        )
-        halves.addWidget(frame(column(self.player, self._timeline, spacing=0, grow=self.player)))
-        halves.setSizes([900, 1300])
-        self.setLayout(column(halves))
+        choices = row(self._listing, self._camera, self._correct, self._save, grow=self._camera)
+        listed = frame(column(choices, self.chip, self.rows))
+        footage = frame(column(self.player, self._timeline, spacing=0, grow=self.player))
+        self.setLayout(column(halves("events", listed, footage, (9, 13))))
 
     def set_result(self, result: Result) -> None:
         """The rows are ready with the result, so a list can be asked for at once."""
@@ -96,12 +88,16 @@ class EventsTab(Tab[Result]):
         self._catch_up()
 
     def _work_on(self, result: Result) -> None:
-        self._lanes_for = None
+        if not self._list_chosen:
+            # The first sight is of something to watch, also when nothing was missed.
+            filled = (name for name in LISTS if Findings(result.scorecard, result.type, name, None, None))
+            self._listing.setCurrentText(next(filled, ""))
+        self._lanes_for, self._list_chosen = None, True
         refill(self._camera, [_ALL_CAMERAS, *result.evaluation.evidence.camera_names.shown])
         self._list()
 
     def show_list(self, listing: str, within: Selection | None) -> None:
-        self._within = within
+        self._within, self._list_chosen = within, True
         self._listing.setCurrentText(listing)
         self._camera.setCurrentText(_ALL_CAMERAS)
         self._list()

@@ -13,6 +13,7 @@ from gui.pilot.results.compare_tab import CompareTab
 from gui.pilot.results.curve_tab import CurveTab
 from gui.pilot.results.events_tab import EventsTab
 from gui.pilot.results.figure_tabs import ConfusionTab, FiguresTab
+from gui.pilot.results.parts import Cautions
 from gui.pilot.results.projection_tab import ProjectionTab
 from gui.pilot.results.result import Result, Tab
 from gui.pilot.results.rule_bar import RuleBar
@@ -81,7 +82,7 @@ class ResultsPage(Page[Loaded | None]):
         self.cards = [Card() for _ in _CARD_LISTS]
         for card, listing in zip(self.cards, _CARD_LISTS, strict=True):
             card.clicked.connect(partial(self._show_rows, listing, None))
-        self._cautions, self._remarks = text("", "warn", wrap=True), text("", "muted", wrap=True)
+        self._cautions, self._remarks = Cautions(), text("", "muted", wrap=True)
         self.rule = RuleBar()
         self.rule.changed.connect(self._change_rule)
         self._back_to_live = button("Back to the live threshold", self._forget_tries)
@@ -210,7 +211,7 @@ class ResultsPage(Page[Loaded | None]):
             evaluation, self.types.currentText(), Reels(self.pilot.study), loaded.settings, loaded.conditions
         )
         self.subtitle.setText(wording.rests_on(result.tally))
-        say(self._cautions, "\n".join(evaluation.cautions))
+        self._cautions.show_cautions(evaluation.cautions)
         say(self._remarks, "\n".join(evaluation.remarks(result.type)))
         self._show_tally(result.tally)
         self._say_if_unweighted()

@@ -10,13 +10,14 @@ from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from gui.rows import Column, Rows
 from gui.theme import Theme
-from gui.widgets import column
+from gui.widgets import STRETCH, button, column, row, say, text
 
 if TYPE_CHECKING:
     from gui.pilot.chart_view import ChartView
     from metrics.charts.style import Chart
 
 HINT = "Double-click a number, or press Enter, to watch the rows behind it."
+_CAUTIONS_IN_VIEW = 2
 _WORDS = ("Rests on",)
 
 
@@ -41,6 +42,27 @@ def load_charts(module: str) -> ModuleType:
     """One of `metrics.charts`. Call it off the UI thread: matplotlib takes a while to load."""
     import_module("gui.pilot.chart_view")
     return import_module(f"metrics.charts.{module}")
+
+
+class Cautions(QFrame):
+    """A long list would leave no room for the footage, so it is folded until it is asked for."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._cautions: Sequence[str] = ()
+        self._words, self._unfold = text("", "warn", wrap=True), button("", self._show, "key")
+        self._unfold.setCheckable(True)
+        self.setLayout(row(self._words, column(self._unfold, STRETCH), grow=self._words))
+
+    def show_cautions(self, cautions: Sequence[str]) -> None:
+        self._cautions = cautions
+        self._unfold.setText(f"All {len(cautions)} cautions")
+        self._unfold.setVisible(len(cautions) > _CAUTIONS_IN_VIEW)
+        self.setVisible(bool(cautions))
+        self._show()
+
+    def _show(self) -> None:
+        say(self._words, "\n".join(self._cautions[: None if self._unfold.isChecked() else _CAUTIONS_IN_VIEW]))
 
 
 class ChartSlot(QFrame):

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from gui.pilot.forms import NumberBox
+from gui.pilot.forms import NumberBox, ThresholdBox
 from gui.widgets import STRETCH, row, text
 from metrics.scoring.rules import LONGEST, Rules
 
@@ -19,7 +19,7 @@ class RuleBar(QWidget):
             "deadline": NumberBox(0, LONGEST, " s", blank="none"),
             "holdoff": NumberBox(0, LONGEST, " s"),
             "iou": NumberBox(0, 0.99, step=0.05, blank="off"),
-            "threshold": NumberBox(0, 1e6, step=0.05, blank="none"),
+            "threshold": ThresholdBox(),
         }
         if not threshold:
             del self.boxes["threshold"]
@@ -38,9 +38,11 @@ class RuleBar(QWidget):
         for name, box in self.boxes.items():
             caption, tip = captions[name]
             box.setAccessibleName(caption)
-            box.setToolTip(tip)
+            label = text(caption, "muted")
+            for each in (label, box):
+                each.setToolTip(tip)
             box.valueChanged.connect(lambda _, name=name, box=box: self.changed.emit({name: box.number}))
-            layout.addWidget(text(caption, "muted"))
+            layout.addWidget(label)
             layout.addWidget(box)
             layout.addSpacing(10)
         self.setLayout(row(layout, STRETCH))

@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QComboBox, QSplitter
+from PySide6.QtWidgets import QComboBox
 
 from gui.pilot.page import Pilot
 from gui.pilot.results.condition_forms import ConditionsForm
 from gui.pilot.results.parts import HINT, ChartSlot, heading_under_cursor, load_charts, show_cells
 from gui.pilot.results.result import Result, Tab
 from gui.rows import Rows
-from gui.widgets import STRETCH, button, column, named, refill, row, say, text
+from gui.widgets import STRETCH, button, column, halves, named, refill, row, say, text
 from metrics.analysis.breakdown import Breakdown, Slice
 from metrics.analysis.slices import Slicer
 
@@ -26,10 +26,7 @@ class SlicesTab(Tab[tuple[list[str], Breakdown]]):
         self.rows, self._chart = Rows("Slices"), ChartSlot(pilot.theme, "Recall and false alarms by slice")
         self.rows.opened.connect(self._open)
         self.words = text("", wrap=True)
-        self._halves = QSplitter(childrenCollapsible=False, handleWidth=12)
-        self._halves.addWidget(self.rows)
-        self._halves.addWidget(self._chart)
-        self._halves.setSizes([1560, 720])
+        self._halves = halves("slices", self.rows, self._chart, (13, 6))
         mark = button("Mark conditions…", lambda: ConditionsForm(pilot).open())
         self._hint = text(HINT, "muted")
         top = row(text("Slice by", "muted"), self.ways, self._hint, STRETCH, mark)

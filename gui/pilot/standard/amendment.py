@@ -56,7 +56,7 @@ class AmendmentForm(Form):
 
 class VersionsForm(Form):
     def __init__(self, pilot: Pilot) -> None:
-        super().__init__(pilot.window, "Versions of the standard", "Save a printable copy…")
+        super().__init__(pilot.window, "Versions of the standard", "Save a printable copy…", "Close")
         self._pilot, self._words = pilot, column(spacing=10)
         self.version = named(QComboBox(), "Version")
         for number, changes in reversed(standard_history(pilot.study).items()):

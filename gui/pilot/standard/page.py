@@ -41,7 +41,7 @@ _TOML = "Standards (*.toml)"
 class StandardPage(Page[tuple[Standard, int, list[Example]]]):
     """Edits are a draft until the user saves or leaves the page, or each key would make a version."""
 
-    title, icon = "Standard", "mdi6.book-open-outline"
+    title = "Standard"
 
     def __init__(self, pilot: Pilot) -> None:
         super().__init__(pilot)
@@ -61,8 +61,11 @@ class StandardPage(Page[tuple[Standard, int, list[Example]]]):
         self._guidance.textChanged.connect(lambda: self._set_unsaved(True))
         self._problem = text("", "bad", wrap=True)
         self.save_button = button("Save as a new version", self.save, "primary")
-        self.header.addWidget(button("Zones…", lambda: ZonesForm(pilot).open()))
-        self.header.addWidget(button("Versions…", lambda: VersionsForm(pilot).open()))
+        zones = button("Zones…", lambda: ZonesForm(pilot).open())
+        zones.setToolTip("Outline areas of a camera's picture, such as a fence line, for reviewers to see.")
+        versions = button("Versions…", lambda: VersionsForm(pilot).open())
+        self.header.addWidget(zones)
+        self.header.addWidget(versions)
         self.header.addWidget(
             button(
                 "Import…",
@@ -75,7 +78,9 @@ class StandardPage(Page[tuple[Standard, int, list[Example]]]):
                 self, "Export the standard", self._export, _TOML, save_as="standard.toml"
             ),
         }
-        self.header.addWidget(menu_button("Export", exports))
+        export = menu_button("Export", exports)
+        self._need_a_type = (zones, versions, export, self.save_button)
+        self.header.addWidget(export)
         self._discard_button = button("Discard changes", self._discard)
         self.header.addWidget(self._discard_button)
         self.header.addWidget(self.save_button)
@@ -129,6 +134,8 @@ class StandardPage(Page[tuple[Standard, int, list[Example]]]):
             QListWidgetItem(dot(type_colour(position)), values["name"] or "New type", self.types)
         self.types.setCurrentRow(max(0, min(current, len(self._drafts) - 1)))
         self.form.setEnabled(bool(self._drafts))
+        for each in self._need_a_type:
+            each.setVisible(bool(self._drafts) or self._unsaved)
 
     def _show_type(self, position: int) -> None:
         if 0 <= position < len(self._drafts):

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPixmap, QPolygonF
-from PySide6.QtWidgets import QComboBox, QLineEdit, QListWidget, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QListWidget, QSizePolicy, QWidget
 
 from gui.pilot.forms import Form
 from gui.pilot.page import Pilot
@@ -55,7 +55,7 @@ class Canvas(QWidget):
 
 class ZonesForm(Form):
     def __init__(self, pilot: Pilot) -> None:
-        super().__init__(pilot.window, "Zones", "Keep this zone")
+        super().__init__(pilot.window, "Zones", "Keep this zone", "Close")
         self._pilot, self._picture = pilot, b""
         self.camera, self.canvas = named(QComboBox(), "Camera"), named(Canvas(), "The camera's picture")
         for each in list_cameras(pilot.study):
@@ -76,8 +76,6 @@ class ZonesForm(Form):
         )
         side.setFixedWidth(220)
         self.set_body(row(side, self.canvas, spacing=16))
-        # Each zone is saved as it is kept, so there is nothing to cancel.
-        next(each for each in self.findChildren(QPushButton) if each.text() == "Cancel").setText("Close")
         self.resize(1120, 640)
         self._load_picture()
 

@@ -46,11 +46,13 @@ class AgreementPanel(QWidget):
         self.summary, self._key = text(wrap=True), text(_HOW_TO_READ, "muted", wrap=True)
         self.figures = Rows("Agreement")
         self._settle = button("", self._adjudicate, "primary")
+        send = button("Send them", self._send)
+        send.setToolTip("They join the queue and the packs of anyone but their first reviewer.")
         sending = row(
             text("Second review for", "muted"),
             self.share,
             text("of the tasks", "muted"),
-            button("Send them", self._send),
+            send,
             STRETCH,
             self._settle,
         )

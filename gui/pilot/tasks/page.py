@@ -5,8 +5,6 @@ from pathlib import Path
 from PySide6.QtWidgets import QLineEdit, QTabWidget
 
 from gui import settings
-from gui.pilot.exchange.export_forms import ExportForm, SplitForm
-from gui.pilot.exchange.import_form import LabelsForm
 from gui.pilot.packs.panel import PacksPanel
 from gui.pilot.page import Page, Pilot
 from gui.pilot.tasks.agreement import AgreementPanel
@@ -41,12 +39,13 @@ _Data = tuple[list[Task], dict[int, str], bool]
 
 
 class TasksPage(Page[_Data]):
-    title, icon = "Review", "mdi6.eye-outline"
+    title = "Review"
 
     def __init__(self, pilot: Pilot) -> None:
         super().__init__(pilot)
         self._held_up: dict[int, str] = {}
         self.reviewer = named(QLineEdit(pilot.study.person), "Reviewing as")
+        self.reviewer.setToolTip("Labels and sign-offs are recorded under this name.")
         self.reviewer.setFixedWidth(160)
         self.reviewer.editingFinished.connect(self._set_reviewer)
         self.start_button = button("Start reviewing", self._start, "primary")
@@ -62,13 +61,7 @@ class TasksPage(Page[_Data]):
             self._withdraw_button,
             STRETCH,
             button("Import labels…", self.take),
-            menu_button(
-                "Export",
-                {
-                    "Labels…": lambda: ExportForm(pilot).open(),
-                    "Sets for training…": lambda: SplitForm(pilot).open(),
-                },
-            ),
+            menu_button("Export", {"Labels…": self._export, "Sets for training…": self._split}),
         )
         self._advice = text(_ADVICE, "muted", wrap=True)
         tasks = column(self._advice, self.tasks, actions)
@@ -81,8 +74,11 @@ class TasksPage(Page[_Data]):
         self.set_body(column(self.tabs))
 
     def load(self, study: Study) -> _Data:
-        tasks = sorted(list_tasks(study), key=lambda task: bool(task.signed_by))
-        return tasks, held_up(study, tasks), bool(list_cameras(study))
+        tasks = list_tasks(study)
+        held = held_up(study, tasks)
+        # What can be done now comes first, however many tasks wait for footage.
+        tasks.sort(key=lambda task: 2 if task.signed_by else task.id in held)
+        return tasks, held, bool(list_cameras(study))
 
     def show_data(self, data: _Data) -> None:
         tasks, self._held_up, has_cameras = data
@@ -95,7 +91,9 @@ class TasksPage(Page[_Data]):
             )
             return
         waiting = [task for task in tasks if not task.signed_by]
-        self.subtitle.setText(f"{len(tasks) - len(waiting):,} of {counted(len(tasks), 'task')} signed off")
+        done = f"{len(tasks) - len(waiting):,} of {counted(len(tasks), 'task')} signed off"
+        seconds = ", with second reviews" * any(task.second_of for task in tasks)
+        self.subtitle.setText(done + seconds if tasks else "")
         zone = self.pilot.study.zone
         self._withdraw_button.setEnabled(False)
         self.tasks.show_rows(
@@ -158,4 +156,16 @@ class TasksPage(Page[_Data]):
         self.packs.take(paths)
 
     def take(self, path: Path | None = None) -> None:
+        from gui.pilot.exchange.import_form import LabelsForm
+
         LabelsForm(self.pilot, path).open()
+
+    def _export(self) -> None:
+        from gui.pilot.exchange.export_forms import ExportForm
+
+        ExportForm(self.pilot).open()
+
+    def _split(self) -> None:
+        from gui.pilot.exchange.export_forms import SplitForm
+
+        SplitForm(self.pilot).open()

@@ -39,6 +39,7 @@ def test_plan_freeze_draw_seal_and_verdict(qtbot, window, page, tmp_path):
     form.tabs.setCurrentIndex(2)
     type_into(form.shares["sweep_share"], "20\t")
     click(qtbot, form, "Save")
+    assert require_plan(study).plan.sampling.sweep_share == 0.2
     click(qtbot, plan, "Freeze the plan…")
     click(qtbot, visible(qtbot, window, QMessageBox), "Freeze")
     assert require_plan(study) and sees(qtbot, plan, "Fingerprint").text().endswith(
@@ -70,4 +71,4 @@ def test_plan_freeze_draw_seal_and_verdict(qtbot, window, page, tmp_path):
 
     results.tab_widget.setCurrentWidget(results.verdict)
     sees(qtbot, results, "Fail")
-    sees(qtbot, page("Plan"), "Deviations: 3")
+    sees(qtbot, page("Plan"), "Deviations from the plan: 3")
