@@ -64,11 +64,11 @@
   // A row is kept on one page, unless it could be longer than one.
   set table.cell(breakable: it.rows.any(row => row.any(cell => cell.len() > 4000)))
   block(breakable: it.rows.len() > 9 or pairs, width: if not pairs and count < 4 and it.words == 1 { 62% } else { 100% }, table(
-    columns: if pairs { (34mm, 1fr) } else {
+    columns: if pairs { (34mm, 1fr) } else if count > 7 { count } else {
       range(count).map(column => if it.wide.at(column, default: false) { 1fr } else { auto })
     },
     align: (x, y) => (if x < it.words { left } else { right }) + (if y == 0 and not pairs { bottom } else { top }),
-    inset: (x, y) => (y: 3.2pt, left: if x == 0 { 0pt } else if x < it.words { 8pt } else { 18pt }, right: 0pt),
+    inset: (x, y) => (y: 3.2pt, left: if x == 0 { 0pt } else if x < it.words or count > 7 { 8pt } else { 18pt }, right: 0pt),
     stroke: (x, y) => (bottom: if y == 0 and not pairs { 0.5pt + muted } else { 0.4pt + rule }),
     ..if not pairs { (table.header(..header),) },
     ..cells.flatten(),
