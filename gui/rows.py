@@ -7,10 +7,14 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QTableView
 
+from gui.widgets import plain_tip
+
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 
 _WIDEST_COLUMN = 360
+_MAY_BE_CUT_SHORT = 30
+"""Letters in a cell, beyond which a tooltip gives it whole."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,8 @@ class _Model(QAbstractTableModel):
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role == Qt.ItemDataRole.DisplayRole:
             return self.columns[index.column()].cell(self.items[index.row()])
+        if role == Qt.ItemDataRole.ToolTipRole and len(words := self.data(index)) > _MAY_BE_CUT_SHORT:
+            return plain_tip(words)
         return self._alignment(index.column()) if role == Qt.ItemDataRole.TextAlignmentRole else None
 
     def headerData(

@@ -76,7 +76,7 @@ def type_colour(position: int) -> str:
     return _TYPE_COLOURS[position % len(_TYPE_COLOURS)]
 
 
-def desktop_theme() -> Theme:
+def chosen_theme() -> Theme:
     """The desktop's, unless the user has chosen one."""
     desktop = DARK if QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else LIGHT
     return {"light": LIGHT, "dark": DARK}.get(settings.recall("theme"), desktop)

@@ -26,6 +26,7 @@ from labelling.clocks import zone_names
 from labelling.errors import Refusal, as_refusal
 
 TABLE_FILES = "Tables (*.csv *.tsv *.txt *.xlsx *.xls *.ods);;All files (*)"
+_WIDEST_CAPTION = 340
 
 
 class Form(QDialog):
@@ -87,6 +88,9 @@ def fields(*rows: tuple[str, QWidget | QLayout]) -> QFormLayout:
     for title, editor in rows:
         label = text(title, "muted")
         label.setContentsMargins(0, 5, 0, 5)
+        # A form gives its captions the width that they ask for, even when that pushes the boxes out.
+        label.setMaximumWidth(_WIDEST_CAPTION)
+        label.setMinimumWidth(min(label.sizeHint().width(), _WIDEST_CAPTION))
         layout.addRow(label, editor)
         first = editor if isinstance(editor, QWidget) else (item := editor.itemAt(0)) and item.widget()
         if first and not first.accessibleName() and not isinstance(first, QLabel | QAbstractButton):

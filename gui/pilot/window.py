@@ -16,7 +16,7 @@ from gui.keeper import Keeper
 from gui.pilot.backups import RestoreForm
 from gui.pilot.page import PAGES, Page, Pilot
 from gui.pilot.welcome import NewStudyForm, Welcome, choose_study, make_demo
-from gui.theme import apply_theme, desktop_theme, offer_themes
+from gui.theme import apply_theme, chosen_theme, offer_themes
 from gui.widgets import ask, column, frame, named, row, tell, text
 from gui.work import finish_jobs
 from labelling.errors import Refusal
@@ -37,7 +37,7 @@ class PilotWindow(QMainWindow):
     def __init__(self, study: Study | None = None, refusal: Refusal | None = None) -> None:
         super().__init__()
         self.setAcceptDrops(True)
-        self._theme = desktop_theme()
+        self._theme = chosen_theme()
         apply_theme(self, self._theme)
         settings.restore_geometry(self, "pilot")
         self.pilot: Pilot | None = None
@@ -87,7 +87,7 @@ class PilotWindow(QMainWindow):
 
     def _change_theme(self) -> None:
         """Pages draw with the colours that they were made with, so they are made again."""
-        self._theme = desktop_theme()
+        self._theme = chosen_theme()
         apply_theme(self, self._theme)
         self.open_study(self.pilot.study.path) if self.pilot else self._show_welcome()
 

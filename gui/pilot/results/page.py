@@ -37,7 +37,13 @@ from metrics.scoring import Tally
 from metrics.study_rules import set_rules
 from metrics.systems import list_systems
 
-_CARD_LISTS = ("Missed", "False alarms", "All events", "All alerts")
+_CARDS = {
+    "Missed": "Labelled events that no alert detected.",
+    "False alarms": "Alerts with no labelled event, for each 24 hours of one camera's reviewed footage.",
+    "All events": "The share of labelled events that the system detected.",
+    "All alerts": "Of the detections and false alarms, the share that were detections.",
+}
+"""The list that each card opens, and what its figure means."""
 
 
 @dataclass(frozen=True)
@@ -79,8 +85,9 @@ class ResultsPage(Page[Loaded | None]):
         self.reading.activated.connect(self._choose_reading)
         self.types.currentIndexChanged.connect(self._show_result)
 
-        self.cards = [Card() for _ in _CARD_LISTS]
-        for card, listing in zip(self.cards, _CARD_LISTS, strict=True):
+        self.cards = [Card() for _ in _CARDS]
+        for card, listing in zip(self.cards, _CARDS, strict=True):
+            card.setToolTip(f"{_CARDS[listing]} Click to watch them.")
             card.clicked.connect(partial(self._show_rows, listing, None))
         self._cautions, self._remarks = Cautions(), text("", "muted", wrap=True)
         self.rule = RuleBar()

@@ -91,6 +91,16 @@ def test_the_theme_the_page_and_the_dividers_are_remembered(qtbot, window, page,
     assert again.sizes() == pytest.approx(sizes, abs=2)
 
 
+def test_results_open_on_a_list_with_rows_and_show_a_negative_threshold(run, window, page, study):
+    run("rules", study, "--before", 30)
+    run("alerts", "threshold", study, "--system", SYSTEM, "--", -3.5)
+    window.open_study(study)
+    results = page("Results")
+    assert results.rule.boxes["threshold"].text() == "-3.5"
+    assert results.cards[0].figure.text() == "0 of 2"
+    assert len(results.events.rows.items) == 2
+
+
 def test_a_mistyped_zone_is_refused_and_not_passed_over(qtbot, window, tmp_path):
     Study.create(tmp_path / "new.truthreel", "UTC").close()
     window.open_study(tmp_path / "new.truthreel")
