@@ -44,10 +44,8 @@ def about_reference(reference: Reference) -> Iterator[str]:
 
 def about_sample(sample: Sample, evidence: Evidence, trained: CameraSpans) -> Iterator[str]:
     if sample.signed < len(sample.selections):
-        yield (
-            f"Only {sample.signed * 100 // len(sample.selections)}% of the tasks that were drawn "
-            "are signed off."
-        )
+        share = wording.percent(sample.signed / len(sample.selections))
+        yield f"Only {share} of the tasks that were drawn are signed off."
     if len({each.chance for each in sample.selections}) > len(sample.strata):
         yield (
             "Time that was sampled at another density has no task signed off yet, "

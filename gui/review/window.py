@@ -50,15 +50,16 @@ class ReviewWindow(QMainWindow):
 
     def __init__(self, path: Path, person: str | None = None, task_id: int | None = None) -> None:
         study = Study(path, person).blindfold()
-        shelves = Shelves(study)
-        tasks = queue(study, recorded=shelves.recorded())
+        with study.transaction():
+            pass  # A study that cannot be written to is refused before any thread starts.
+        tasks = queue(study)
         first = next((task for task in tasks if task.id == task_id), None) or task_to_resume(study, tasks)
         if first is None or not current_standard(study).types:
             study.close()
             raise Refusal("There is nothing to review until the study has a task and an event type.")
         super().__init__()
         self.setWindowTitle(f"{study.name} – Truthreel review")
-        self.study, self._tasks, self._shelves = study, tasks, shelves
+        self.study, self._tasks, self._shelves = study, tasks, Shelves(study)
         self.bindings = Bindings()
         self._examples, self._zones = list_examples(study), list_zones(study)
         self._build()
@@ -186,7 +187,7 @@ class ReviewWindow(QMainWindow):
 
     def _show_queue(self) -> None:
         current = self._tasks[self._position].id
-        self._tasks = queue(self.study, self._tasks[self._position], self._shelves.recorded())
+        self._tasks = queue(self.study, self._tasks[self._position])
         self._position = [task.id for task in self._tasks].index(current)
         self._queue.show_tasks(self._tasks, self._position, self.study.zone)
 

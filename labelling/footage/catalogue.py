@@ -1,5 +1,6 @@
 """The recordings that a study knows."""
 
+import os
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
@@ -70,12 +71,12 @@ def stored_path(study: Study, path: Path) -> str:
 
 
 @cache
-def _folder_of(path: Path) -> Path:
-    return path.parent
+def _folder_of(path: Path) -> str:
+    return str(path.parent)
 
 
 def recording_from(study: Study, row: Row) -> Recording:
-    path = _folder_of(study.path) / row["path"]
+    path = os.path.join(_folder_of(study.path), row["path"])  # noqa: PTH118
     timing = row["start"], row["length"], row["fps"], row["length"] / (row["own_length"] or row["length"])
     return Recording(row["id"], path, row["fingerprint"], *timing, row["pixels"] or 0, bool(row["overlay"]))
 

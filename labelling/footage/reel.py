@@ -13,7 +13,8 @@ class Recording:
     """A video file. Media time counts microseconds from its first frame, which is shown at `start`."""
 
     id: int
-    path: Path
+    file: str | Path
+    """A study may have a million recordings, and making a `Path` for each takes seconds."""
     fingerprint: str
     start: int
     length: int
@@ -24,6 +25,10 @@ class Recording:
     pixels: int = 0
     overlay: bool = False
     """Whether the detector's boxes are burned into the picture."""
+
+    @property
+    def path(self) -> Path:
+        return Path(self.file)
 
     @property
     def end(self) -> int:

@@ -17,7 +17,7 @@ def offline(recordings: Iterable[Recording]) -> set[int]:
     """The ids of those whose file is not there. Listing folders is far quicker than asking for each file."""
     by_folder = defaultdict(list)
     for recording in recordings:
-        folder, name = os.path.split(recording.path)
+        folder, name = os.path.split(recording.file)
         by_folder[folder].append((name, recording))
     missing: set[int] = set()
     for folder, files in by_folder.items():

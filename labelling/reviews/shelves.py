@@ -11,7 +11,6 @@ from labelling.cameras import Camera
 from labelling.footage.catalogue import load_reel
 from labelling.names import name_key
 from labelling.reviews.labels import Label, load_labels
-from labelling.reviews.tasks import recorded_time
 from labelling.spans import Spans
 from labelling.standard import Standard, current_standard
 from labelling.study import Study
@@ -81,17 +80,6 @@ class Shelves:
     def __init__(self, study: Study) -> None:
         self._study = study
         self._kept: dict[int, Shelf] = {}
-        self._recorded: tuple[object, dict[int, Spans]] = None, {}
-
-    def recorded(self) -> dict[int, Spans]:
-        """Each camera's recorded time, read again only when the footage has changed."""
-        version = self._study.rows(
-            """SELECT max(added) FROM recordings_history
-            UNION ALL SELECT max(superseded) FROM recordings_history WHERE superseded IS NOT NULL"""
-        )
-        if version != self._recorded[0]:
-            self._recorded = version, recorded_time(self._study)
-        return self._recorded[1]
 
     def of(self, camera: Camera) -> Shelf:
         shelf = self._kept.pop(camera.id, None)

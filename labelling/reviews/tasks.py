@@ -5,12 +5,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from weakref import WeakKeyDictionary
 
-import numpy as np
-
 from labelling.cameras import Camera, check_clock, list_cameras
 from labelling.clocks import MINUTE, SECOND, has_clock, local_days
 from labelling.errors import Refusal
-from labelling.footage.catalogue import all_recordings, load_reel
+from labelling.footage.catalogue import all_recordings, load_reel, recorded_time
 from labelling.footage.reel import Reel
 from labelling.names import name_key
 from labelling.reviews.lapses import lapses, what_to_redo
@@ -90,16 +88,10 @@ def list_tasks(study: Study) -> list[Task]:
     ]
 
 
-def recorded_time(study: Study) -> dict[int, Spans]:
-    """By camera id."""
-    return {camera: Reel(each).recorded for camera, each in all_recordings(study).items()}
-
-
-def queue(study: Study, keeping: Task | None = None, recorded: dict[int, Spans] | None = None) -> list[Task]:
+def queue(study: Study, keeping: Task | None = None) -> list[Task]:
     """What this person may open: the tasks that nobody has signed off, and those that they have.
 
-    `keeping` stays in the list even if someone has meanwhile signed it off or withdrawn it. `recorded` is
-    `recorded_time`, if the caller has kept it.
+    `keeping` stays in the list even if someone has meanwhile signed it off or withdrawn it.
     """
     tasks = {task.id: task for task in list_tasks(study) if task.kind != Kind.IMPORTED}
     closed = set(held_up(study, tasks.values()))
@@ -111,7 +103,8 @@ def queue(study: Study, keeping: Task | None = None, recorded: dict[int, Spans] 
     }
     if keeping:
         mine.setdefault(keeping.id, tasks.get(keeping.id, keeping))
-    return [mine[key] for key in sorted(mine)]
+    # A repeat stands where its original would. At the end of the queue it would give itself away.
+    return sorted(mine.values(), key=lambda task: (task.second_of or task.id, task.id))
 
 
 def tasks_out(study: Study) -> set[int]:
@@ -126,11 +119,7 @@ def without_footage(study: Study, tasks: Iterable[Task]) -> set[int]:
         (SELECT max(superseded) FROM recordings_history WHERE superseded IS NOT NULL) AS superseded"""
     )
     if study not in _recorded_time or _recorded_time[study][0] != version:
-        rows = study.db.execute("SELECT camera, start, start + length FROM recordings ORDER BY camera")
-        cameras, starts, ends = np.array(rows.fetchall(), np.int64).reshape(-1, 3).T
-        ids, firsts = np.unique(cameras, return_index=True)
-        parts = map(Spans.from_arrays, np.split(starts, firsts[1:]), np.split(ends, firsts[1:]))
-        _recorded_time[study] = version, dict(zip(ids.tolist(), parts, strict=False))
+        _recorded_time[study] = version, recorded_time(study)
     recorded = _recorded_time[study][1]
 
     def has_footage(task: Task) -> bool:

@@ -1,4 +1,4 @@
-"""Tables. docs/study-file.md describes each column."""
+"""The tables of claims, cost and issued reports. docs/study-file.md describes each column."""
 
 from sqlite_utils import Database
 

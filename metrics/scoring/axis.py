@@ -19,7 +19,7 @@ from metrics.scoring.evidence import Evidence
 
 _LONGEST_LINE = 2**61
 _YEAR_2200 = 7_258_118_400_000_000
-_NOT_ATTRIBUTES = ["camera", "type", "start", "end", "certain", "score", "row"]
+_NOT_ATTRIBUTES = ["camera", "type", "start", "end", "certain", "score", "row", "note", "label", "cut_off"]
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtGui import QDesktopServices, QGuiApplication
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit
 
 from gui.pilot.forms import choose_folder, fields
 from gui.pilot.page import Page, Pilot
 from gui.pilot.report.claims_form import ClaimsForm
-from gui.widgets import STRETCH, button, column, frame, named, refill, row, say, scrolling, text
+from gui.widgets import STRETCH, button, column, frame, named, refill, row, say, scrolling, set_role, text
 from gui.work import with_progress
 from labelling.clocks import show_time
 from labelling.errors import Progress
@@ -55,6 +55,7 @@ class ReportPage(Page[_Data]):
         ]
         for each in self._open_buttons:
             each.hide()
+        self._write_button = button("Write the report", self._write, "primary")
         write = column(
             text("Issue a report", "heading"),
             text(
@@ -64,9 +65,7 @@ class ReportPage(Page[_Data]):
                 wrap=True,
             ),
             fields(("For", self.copy), ("Stills", self.stills), ("Folder", row(self.folder, browse))),
-            row(
-                button("Write the report", self._write, "primary"), *self._open_buttons, STRETCH, self._claims
-            ),
+            row(self._write_button, *self._open_buttons, STRETCH, self._claims),
             spacing=12,
             margin=18,
         )
@@ -83,9 +82,8 @@ class ReportPage(Page[_Data]):
             spacing=12,
             margin=18,
         )
-        self._issued_card = frame(
-            column(text("Issued", "heading"), self.issued, spacing=12, margin=18), "card"
-        )
+        issued = row(text("Issued", "heading"), STRETCH, button("Copy the latest fingerprint", self._copy))
+        self._issued_card = frame(column(issued, self.issued, spacing=12, margin=18), "card")
         cards = frame(
             column(frame(write, "card"), frame(check, "card"), self._issued_card, STRETCH, spacing=12)
         )
@@ -142,7 +140,13 @@ class ReportPage(Page[_Data]):
         self.folder.setText(str(fresh_folder(self._wanted)))
         for each in self._open_buttons:
             each.show()
+        # A second press would issue another report, for good.
+        set_role(self._write_button, "")
+        set_role(self._open_buttons[0], "primary")
         self.pilot.announced.emit(f"The report is in {page.parent}. Send its fingerprint apart from it.")
+
+    def _copy(self) -> None:
+        QGuiApplication.clipboard().setText(self._data.issued[0].fingerprint)
 
     def _open(self, name: str) -> None:
         if self.written:
