@@ -70,7 +70,7 @@ def picture_from_file(path: Path) -> bytes:
 
 def picture_at(study: Study, camera: Camera, time: int | None = None) -> bytes:
     """By default, the first frame of the camera's latest file that is there."""
-    from labelling.footage.stills import save_still
+    from labelling.video.stills import save_still
 
     reel = load_reel(study, camera)
     if time is None:

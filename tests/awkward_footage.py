@@ -2,7 +2,7 @@
 
 from itertools import accumulate
 
-from labelling.footage.index import load_index
+from labelling.video.index import load_index
 from tests.footage_maker import make_footage
 
 FRAMES = 60

@@ -6,8 +6,8 @@ from pathlib import Path
 import av
 import numpy as np
 
-from labelling.footage.probe import probe
 from labelling.footage.reel import Recording
+from labelling.video.probe import probe
 
 BITS = 16
 

@@ -4,13 +4,13 @@ from contextlib import contextmanager
 
 from labelling.cameras import find_camera
 from labelling.clocks import SECOND
-from labelling.footage.shown import Stretch
 from labelling.packs.building import build_pack, file_of, start_pack
 from labelling.packs.choosing import order_pack
 from labelling.packs.opening import open_pack
 from labelling.reviews.review import Review
 from labelling.reviews.tasks import assign_task, queue
 from labelling.study import Study
+from labelling.video.shown import Stretch
 from tests.studies import at
 
 

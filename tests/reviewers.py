@@ -1,9 +1,9 @@
 """Several people's work in one study."""
 
-from labelling.footage.shown import Stretch
 from labelling.reviews.review import Review
 from labelling.reviews.tasks import queue
 from labelling.study import Study
+from labelling.video.shown import Stretch
 from metrics.agreement.seconds import send_for_second_review
 from tests.pack_maker import assign
 from tests.studies import at

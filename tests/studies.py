@@ -7,9 +7,9 @@ import pytest
 
 from labelling.clocks import SECOND, from_datetime
 from labelling.footage.intake import IntakeOptions, accept, probe_files, propose
-from labelling.footage.shown import Stretch
 from labelling.standard import EventType, Standard, save_standard
 from labelling.study import Study
+from labelling.video.shown import Stretch
 from metrics.schema import open_as_manager
 from tests.footage_maker import make_footage
 

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QSizePolicy, QVBoxLay
 from gui.player.player import Player
 from gui.player.view import View
 from gui.theme import DARK
-from labelling.footage.followers import Followers
 from labelling.footage.reel import Reel
+from labelling.video.followers import Followers
 
 MOST_OTHERS = 8
 

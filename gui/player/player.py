@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from gui.player.bar import Bar
 from gui.player.view import Overlay, View
-from labelling.footage.decoder import Decoder
-from labelling.footage.playback import Playback, Screen
 from labelling.footage.reel import Reel
-from labelling.footage.shown import Frame
-from labelling.footage.speeds import shifted
+from labelling.video.decoder import Decoder
+from labelling.video.playback import Playback, Screen
+from labelling.video.shown import Frame
+from labelling.video.speeds import shifted
 
 
 class Player(QWidget):

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QFrame, QLabel, QVBoxLayout, QWidget
 from gui.player.view import View
 from gui.theme import DARK
 from labelling.clocks import show_time
-from labelling.footage.followers import Followers
 from labelling.footage.reel import Reel
+from labelling.video.followers import Followers
 
 _STYLE = f"""
 Thumbnail {{ background: {DARK.panel}; border: 1px solid {DARK.line}; }}

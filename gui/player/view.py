@@ -16,7 +16,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gui.theme import DARK
-from labelling.footage.picture import Box, Picture, Region, Renderer, even
+from labelling.video.picture import Box, Picture, Region, Renderer, even
 
 _SURROUND = QColor(DARK.window).darker(170)
 Overlay = Callable[[QPainter, QRectF], None]

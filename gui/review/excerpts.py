@@ -11,9 +11,9 @@ from gui.review.marking import Marking
 from gui.work import Job
 from labelling.clocks import show_time
 from labelling.errors import Progress
-from labelling.footage.shown import Frame
 from labelling.reviews.labels import Label
 from labelling.reviews.review import Review
+from labelling.video.shown import Frame
 
 
 def save_label_clip(window: QWidget, marking: Marking) -> None:
@@ -21,7 +21,7 @@ def save_label_clip(window: QWidget, marking: Marking) -> None:
 
     def save(label: Label) -> None:
         def write(out: Path, progress: Progress) -> None:
-            from labelling.footage.excerpts import around, save_clip
+            from labelling.video.excerpts import around, save_clip
 
             span = around(label.start, label.end)
             save_clip(review.reel, review.task.blind_name, review.study.zone, span, out, progress)
@@ -36,7 +36,7 @@ def save_frame(window: QWidget, marking: Marking) -> None:
 
     def save(frame: Frame) -> None:
         def write(out: Path, _: Progress) -> None:
-            from labelling.footage.excerpts import save_captioned_still
+            from labelling.video.excerpts import save_captioned_still
 
             save_captioned_still(review.reel, review.task.blind_name, review.study.zone, frame.time, out)
 

@@ -9,12 +9,12 @@ from gui.player.player import Player
 from gui.review.keys import Bindings
 from labelling.clocks import SECOND, show_duration
 from labelling.errors import Refusal
-from labelling.footage.shown import Frame
 from labelling.names import counted
 from labelling.reviews.labels import Label
 from labelling.reviews.review import Review
 from labelling.spans import Spans
 from labelling.standard import EventType
+from labelling.video.shown import Frame
 
 _REACTION_LAG = SECOND // 2
 """From seeing something to pressing a key, on the reviewer's own clock."""

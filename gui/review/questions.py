@@ -7,9 +7,9 @@ from gui.review.keys import TYPE_KEYS, Bindings
 from gui.review.marking import Marking
 from gui.review.prompt import Field, Prompt
 from labelling.errors import Refusal
-from labelling.footage.shown import Frame
 from labelling.names import listed, name_key
 from labelling.reviews.labels import Label
+from labelling.video.shown import Frame
 
 
 class Questions:

@@ -32,13 +32,13 @@ from gui.widgets import column, frame, row
 from gui.work import finish_jobs
 from labelling.clocks import from_seconds
 from labelling.errors import Refusal
-from labelling.footage.shown import Stretch
 from labelling.illustrations import list_examples, list_zones
 from labelling.reviews.review import Review
 from labelling.reviews.shelves import Shelves
 from labelling.reviews.tasks import last_signed, queue, task_to_resume
 from labelling.standard import current_standard
 from labelling.study import Study
+from labelling.video.shown import Stretch
 
 _REFRESH_MILLISECONDS = 100
 _SAVE_EVERY_SECONDS = 3

@@ -46,8 +46,8 @@ def clip(
 ) -> None:
     """Save a label or a stretch of time as a video, with the camera and the time beneath the picture."""
     from labelling.footage.catalogue import load_reel
-    from labelling.footage.excerpts import around, save_clip
     from labelling.study import Study
+    from labelling.video.excerpts import around, save_clip
 
     with Study(path) as study, progress_bar("Saving the clip") as progress:
         found, since, until = _place(study, label, camera, {"--from": start, "--to": end})
@@ -68,9 +68,9 @@ def still(
 ) -> None:
     """Save the frame that is on screen at a time, or in the middle of a label, at full size."""
     from labelling.footage.catalogue import all_recordings, load_reel
-    from labelling.footage.excerpts import save_captioned_still
-    from labelling.footage.stills import save_still
     from labelling.study import Study
+    from labelling.video.excerpts import save_captioned_still
+    from labelling.video.stills import save_still
 
     with Study(path) as study:
         found, since, until = _place(study, label, camera, {"--at": at})

@@ -1,1 +1,1 @@
-"""Cataloguing, indexing and decoding video. Footage is only ever read."""
+"""The catalogue: which file shows which camera, and when. Footage is only ever read."""

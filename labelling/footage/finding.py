@@ -10,10 +10,10 @@ import numpy as np
 
 from labelling.clocks import DAY, MINUTE, SECOND, show_duration
 from labelling.errors import Progress, Refusal, ignore_progress
-from labelling.footage.index import load_index
 from labelling.footage.layouts import closed_formats
-from labelling.footage.probe import VIDEO_SUFFIXES, Probe, probe
 from labelling.names import listed, natural_order
+from labelling.video.index import load_index
+from labelling.video.probe import VIDEO_SUFFIXES, Probe, probe
 
 Result = TypeVar("Result")
 

@@ -16,11 +16,11 @@ from labelling.footage.layouts import users_layout
 from labelling.footage.lengths import find_misfits, streams
 from labelling.footage.naming import Named, read_name
 from labelling.footage.options import STRETCH, IntakeOptions, Query
-from labelling.footage.probe import Probe
 from labelling.footage.repeated_hour import settle_repeats
 from labelling.footage.starts import Finding, find_starts
 from labelling.names import counted, name_key
 from labelling.study import Row, Study
+from labelling.video.probe import Probe
 
 __all__ = ["Arrival", "IntakeOptions", "Probed", "Proposal", "accept", "probe_files", "propose"]
 

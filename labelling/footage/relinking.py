@@ -33,8 +33,8 @@ def offline(recordings: Iterable[Recording]) -> set[int]:
 
 def relink(study: Study, paths: Sequence[Path], progress: Progress = ignore_progress) -> str:
     """Look for the offline recordings, by their content. Gives the outcome in words."""
-    from labelling.footage.container import fingerprint
     from labelling.footage.finding import read_each, video_files
+    from labelling.video.container import fingerprint
 
     recordings = [each for of_camera in all_recordings(study).values() for each in of_camera]
     lost, wanted = offline(recordings), defaultdict(list)

@@ -19,7 +19,7 @@ from labelling.footage.options import (
     IntakeOptions,
     Query,
 )
-from labelling.footage.probe import Probe
+from labelling.video.probe import Probe
 
 _QUARTER_HOUR = 15 * MINUTE
 _TAG_ERROR = 4 * SECOND

@@ -12,9 +12,6 @@ from typing import NamedTuple
 
 from labelling import clocks
 from labelling.errors import Progress, Refusal, as_refusal, ignore_progress
-from labelling.footage.clip import Clip
-from labelling.footage.container import fingerprint
-from labelling.footage.index import Index
 from labelling.footage.reel import Recording
 from labelling.names import counted
 from labelling.packs.choosing import Order, footage_bytes, footage_for, show_size
@@ -26,6 +23,9 @@ from labelling.packs.register import Pack, Source, find_pack, list_packs
 from labelling.reviews.tasks import list_tasks, queue_free_reviews, tasks_out
 from labelling.spans import Spans
 from labelling.study import SUFFIX, Study, new_id
+from labelling.video.clip import Clip
+from labelling.video.container import fingerprint
+from labelling.video.index import Index
 
 _STEPS = 1000
 _READ_ME = """{title}

@@ -14,11 +14,11 @@ from av.video.stream import VideoStream
 
 from labelling.clocks import SECOND
 from labelling.errors import Refusal
-from labelling.footage.container import format_of, open_video, packets_of
-from labelling.footage.index import Index, build_index
-from labelling.footage.reader import Reader
 from labelling.packs.scrubbing import Scrubber
 from labelling.spans import Spans, Times
+from labelling.video.container import format_of, open_video, packets_of
+from labelling.video.index import Index, build_index
+from labelling.video.reader import Reader
 
 _TICK = Fraction(1, SECOND)
 _FORMATS = {".mp4": "mp4", ".mkv": "matroska", ".asf": "asf"}

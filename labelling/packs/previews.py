@@ -8,14 +8,14 @@ import numpy as np
 
 from labelling.clocks import SECOND
 from labelling.errors import Refusal
-from labelling.footage.index import Index
-from labelling.footage.picture import Picture
-from labelling.footage.preview_clip import PreviewClip, PreviewReader
-from labelling.footage.reader import Reader
 from labelling.footage.reel import Recording
 from labelling.scan.previews import PIECE, Preview, piece_numbers, piece_span, preview_at, scan_folder, store
 from labelling.scan.scanner import PreviewWriter
 from labelling.spans import Spans
+from labelling.video.index import Index
+from labelling.video.picture import Picture
+from labelling.video.preview_clip import PreviewClip, PreviewReader
+from labelling.video.reader import Reader
 
 
 def preview_bytes(recording: Recording, spans: Spans) -> int:

@@ -9,12 +9,12 @@ from operator import and_, or_
 from typing import NamedTuple
 
 from labelling.footage.reel import Reel
-from labelling.footage.shown import Stretch
 from labelling.reviews.anchors import anchored_rows, spans_on_timeline
 from labelling.reviews.recheck import ORDINARY_SPEED, Recheck
 from labelling.spans import Spans
 from labelling.standard import EventType, Standard
 from labelling.study import Row, Study
+from labelling.video.shown import Stretch
 
 
 class Means(StrEnum):

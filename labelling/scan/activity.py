@@ -5,8 +5,8 @@ from av.video.reformatter import VideoReformatter
 from numpy.typing import NDArray
 
 from labelling.clocks import SECOND
-from labelling.footage.picture import Picture
 from labelling.spans import Spans
+from labelling.video.picture import Picture
 
 ACTIVITY_GAP = SECOND // 5
 

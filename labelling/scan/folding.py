@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from labelling.errors import Refusal
-from labelling.footage.container import open_video
 from labelling.scan.trails import SHORTEST, Strip, Trail
+from labelling.video.container import open_video
 
 Planes = NDArray[Any]
 """A picture as YUV 4:2:0: the rows of luma, and below them those of the two colour planes."""

@@ -10,10 +10,6 @@ import numpy as np
 from av.video.reformatter import VideoReformatter
 
 from labelling.clocks import SECOND
-from labelling.footage.clip import Clip
-from labelling.footage.index import Index
-from labelling.footage.picture import Picture
-from labelling.footage.reader import Reader
 from labelling.footage.reel import Recording
 from labelling.scan.activity import ACTIVITY_GAP, Meter
 from labelling.scan.previews import (
@@ -25,6 +21,10 @@ from labelling.scan.previews import (
     store,
 )
 from labelling.spans import Spans
+from labelling.video.clip import Clip
+from labelling.video.index import Index
+from labelling.video.picture import Picture
+from labelling.video.reader import Reader
 
 _LOOK_AHEAD = 32
 """Frames: more than a decoder ever holds back."""

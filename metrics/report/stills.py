@@ -11,7 +11,7 @@ from labelling.cameras import Camera
 from labelling.clocks import show_time
 from labelling.errors import Refusal
 from labelling.footage.catalogue import load_reel
-from labelling.footage.excerpts import save_captioned_still
+from labelling.video.excerpts import save_captioned_still
 from metrics.evaluation import Evaluation
 from metrics.ground import Ground
 from metrics.report.blocks import Block, Heading, Picture, Text

@@ -17,7 +17,7 @@ from metrics.findings import Finding
 
 def save_clip(parent: QWidget, reel: Reel, row: Finding, zone: ZoneInfo) -> None:
     def write(out: Path, progress: Progress) -> None:
-        from labelling.footage import excerpts
+        from labelling.video import excerpts
 
         excerpts.save_clip(reel, row.camera, zone, row.to_watch, out, progress)
 
@@ -26,7 +26,7 @@ def save_clip(parent: QWidget, reel: Reel, row: Finding, zone: ZoneInfo) -> None
 
 def save_still(parent: QWidget, reel: Reel, row: Finding, zone: ZoneInfo, time: int) -> None:
     def write(out: Path, progress: Progress) -> None:
-        from labelling.footage import excerpts
+        from labelling.video import excerpts
 
         excerpts.save_captioned_still(reel, row.camera, zone, time, out)
 

@@ -82,8 +82,8 @@ class Contender:
 
     def prepare(self, every):
         """As for the peers, there is no waiting for the clock or the screen, and no picture is left out."""
-        self._patches.enter_context(patch("labelling.footage.playback.hold", lambda *_: 0))
-        self._patches.enter_context(patch("labelling.footage.speeds.REFRESH", 0))
+        self._patches.enter_context(patch("labelling.video.playback.hold", lambda *_: 0))
+        self._patches.enter_context(patch("labelling.video.speeds.REFRESH", 0))
         self._counters[0].count = 0
         self._speed = {"frame": 1, "keyframe": 1000}[every]
 

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QApplication, QLabel
 
 from gui.player.player import Player
 from labelling.clocks import SECOND
-from labelling.footage.index import load_index
 from labelling.footage.reel import Reel
 from labelling.spans import Spans
+from labelling.video.index import load_index
 from tests.awkward_footage import make_awkward
 from tests.footage_maker import make_footage, number_on_screen, pixels_of, recording_of
 from tests.gui.player.watching import FRAME, START, UTC, at

@@ -4,11 +4,11 @@ import pytest
 from PySide6.QtWidgets import QLabel
 
 from labelling.clocks import SECOND
-from labelling.footage.course import Course
 from labelling.footage.reel import Reel
 from labelling.scan.previews import scan_folder
 from labelling.scan.scanner import scan_recording
 from labelling.spans import Spans
+from labelling.video.course import Course
 from tests.footage_maker import make_footage, number_on_screen, recording_of
 from tests.gui.player.watching import FRAME, START, UTC, at
 
@@ -70,8 +70,8 @@ def test_a_pause_and_a_mark_get_the_frame_itself(player, qtbot, scanned, stop):
 
 
 def test_a_preview_stands_in_during_a_scrub(player, qtbot, scanned, monkeypatch):
-    monkeypatch.setattr("labelling.footage.stand_ins._SCRUB", 1000)
-    monkeypatch.setattr("labelling.footage.stand_ins._SCRUB_REST", 1000)
+    monkeypatch.setattr("labelling.video.stand_ins._SCRUB", 1000)
+    monkeypatch.setattr("labelling.video.stand_ins._SCRUB_REST", 1000)
     player.settle()
     player.seek(at(340))
     qtbot.waitUntil(lambda: is_preview(player))

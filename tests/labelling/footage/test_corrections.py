@@ -10,7 +10,6 @@ from labelling.footage.catalogue import all_recordings, load_reel
 from labelling.footage.corrections import Correction, check_camera_clocks, correct, stretch
 from labelling.footage.intake import IntakeOptions, accept, probe_files, propose
 from labelling.footage.reel import Recording, Reel
-from labelling.footage.stills import save_still
 from labelling.footage.triggered import looks_triggered
 from labelling.reviews.counts import load_counts
 from labelling.reviews.labels import load_labels
@@ -18,6 +17,7 @@ from labelling.reviews.reference import build_reference
 from labelling.reviews.review import Review
 from labelling.reviews.tasks import assign_task, list_tasks, queue_free_reviews
 from labelling.spans import Spans
+from labelling.video.stills import save_still
 from tests.footage_maker import frame_number, make_footage
 from tests.studies import NOON, STANDARD, at, gate_study, watch
 

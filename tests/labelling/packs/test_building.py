@@ -10,7 +10,6 @@ from labelling.cameras import find_camera, list_cameras
 from labelling.clocks import MINUTE, SECOND
 from labelling.errors import Cancelled, Refusal
 from labelling.footage.catalogue import load_reel
-from labelling.footage.preview_clip import PreviewClip, PreviewReader
 from labelling.packs.building import build_pack, start_pack
 from labelling.packs.choosing import order_pack
 from labelling.packs.opening import open_pack
@@ -20,6 +19,7 @@ from labelling.reviews.tasks import list_tasks, queue
 from labelling.scan.previews import PREVIEW_GAP, preview_at
 from labelling.scan.scanner import scan_recording
 from labelling.study import Study
+from labelling.video.preview_clip import PreviewClip, PreviewReader
 from tests.footage_maker import frame_number, make_footage
 from tests.pack_maker import assign, finish, make_pack, mark, reviewing
 from tests.studies import at, gate_study, write_table
@@ -195,7 +195,8 @@ def test_an_interrupted_build_carries_on_without_cutting_again(study, run, tmp_p
     assert "not a Truthreel pack" in run("pack", "merge", study.path, folder, refused=True)
     assert "Carrying on" in run("pack", "create", study.path, "--reviewer", "ana", "--out", folder)
     assert first.stat().st_mtime_ns == cut_at
-    assert sorted(each.suffix for each in folder.glob("clips/*")) == [".mp4"] * 3
+    # The cache holds previews of this footage if another test has scanned it.
+    assert [each.suffix for each in folder.glob("clips/*") if each.suffix != ".previews"] == [".mp4"] * 3
     assert [each.state for each in standings(study)] == ["out"]
     finish(folder)
 

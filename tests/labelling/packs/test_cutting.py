@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from labelling.errors import Refusal
-from labelling.footage.index import load_index
-from labelling.footage.reader import Reader
 from labelling.packs.cutting import Cutter
 from labelling.packs.scrubbing import Scrubber
 from labelling.spans import Spans
+from labelling.video.index import load_index
+from labelling.video.reader import Reader
 from tests.awkward_footage import KINDS, make_awkward
 from tests.footage_maker import frame_number, make_footage
 

@@ -10,9 +10,7 @@ from labelling.cameras import find_camera
 from labelling.clocks import SECOND
 from labelling.errors import Refusal
 from labelling.footage.catalogue import load_reel
-from labelling.footage.clip import Clip
 from labelling.footage.corrections import stretch
-from labelling.footage.reader import Reader
 from labelling.packs.chain import chain_fault
 from labelling.packs.conflicts import Cause, list_conflicts, settle
 from labelling.packs.merging import merge_packs
@@ -23,6 +21,8 @@ from labelling.reviews.review import Review
 from labelling.reviews.tasks import list_tasks, tasks_out, withdraw_task
 from labelling.standard import Change, Standard, current_standard, save_standard
 from labelling.study import Study, new_id
+from labelling.video.clip import Clip
+from labelling.video.reader import Reader
 from tests.footage_maker import frame_number, make_footage
 from tests.pack_maker import assign, finish, make_pack, mark, reviewing, sign_off
 from tests.studies import FRAME, STANDARD, at, gate_study

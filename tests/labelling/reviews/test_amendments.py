@@ -3,7 +3,6 @@ import pytest
 from labelling.cameras import find_camera
 from labelling.clocks import SECOND
 from labelling.errors import Refusal
-from labelling.footage.shown import Stretch
 from labelling.illustrations import (
     add_example,
     list_examples,
@@ -18,6 +17,7 @@ from labelling.reviews.review import Review
 from labelling.reviews.tasks import list_tasks
 from labelling.standard import Change, Unexplained, current_standard, save_standard
 from labelling.standard_page import printable_standard
+from labelling.video.shown import Stretch
 from tests.pack_maker import assign, finish, make_pack
 from tests.reviewers import review_as
 from tests.studies import STANDARD, gate_study, watch

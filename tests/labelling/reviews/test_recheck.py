@@ -4,7 +4,6 @@ from hypothesis import strategies as st
 
 from labelling.clocks import SECOND
 from labelling.errors import Refusal
-from labelling.footage.shown import Stretch
 from labelling.reviews.effort import review_effort
 from labelling.reviews.recheck import sample_of
 from labelling.reviews.review import Review
@@ -13,6 +12,7 @@ from labelling.reviews.tasks import assign_task, queue_free_reviews
 from labelling.reviews.watched import Means, Way
 from labelling.spans import Spans
 from labelling.standard import EventType, Standard, save_standard
+from labelling.video.shown import Stretch
 from tests.studies import at, gate_study, watch
 
 PRESENCE = EventType(name="presence", top_speed=30, previews=True, trails=True)

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from labelling.footage.shown import Frame
+from labelling.video.shown import Frame
 
 
 @dataclass(frozen=True)

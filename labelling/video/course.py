@@ -5,12 +5,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from labelling.clocks import SECOND
-from labelling.footage.decoder import Wanted
 from labelling.footage.reel import Reel
-from labelling.footage.route import Pace, Route, Spot
-from labelling.footage.shown import Frame
-from labelling.footage.speeds import REFRESH, SKIM_FROM, SMOOTH_UP_TO, SPEEDS, spacing
 from labelling.scan.previews import PREVIEW_GAP
+from labelling.video.decoder import Wanted
+from labelling.video.route import Pace, Route, Spot
+from labelling.video.shown import Frame
+from labelling.video.speeds import REFRESH, SKIM_FROM, SMOOTH_UP_TO, SPEEDS, spacing
 
 _PACE_SAMPLE = SECOND // 5
 """A slow stretch at least this long is never passed over."""

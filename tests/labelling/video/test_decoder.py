@@ -1,6 +1,6 @@
 import threading
 
-from labelling.footage.decoder import Decoder, Needs
+from labelling.video.decoder import Decoder, Needs
 from tests.footage_maker import make_footage, recording_of
 
 

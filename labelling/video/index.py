@@ -17,7 +17,8 @@ from numpy.typing import NDArray
 from labelling.clocks import MINUTE, SECOND
 from labelling.errors import Cancelled, Refusal
 from labelling.folders import cache_folder
-from labelling.footage.container import (
+from labelling.spans import Times
+from labelling.video.container import (
     BROADCAST_FORMATS,
     RAW_FORMATS,
     STILL_IMAGE,
@@ -27,7 +28,6 @@ from labelling.footage.container import (
     open_video,
     packets_of,
 )
-from labelling.spans import Times
 
 Flags = NDArray[np.bool_]
 

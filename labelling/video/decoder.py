@@ -9,12 +9,12 @@ from functools import partial
 from typing import Literal, NamedTuple
 
 from labelling.errors import Cancelled, Refusal
-from labelling.footage.cache import CACHE_BYTES, Cache, Wanted
-from labelling.footage.clip import Clip
-from labelling.footage.picture import Box, Picture
-from labelling.footage.preview_clip import PreviewClip, PreviewReader
-from labelling.footage.reader import Reader, glimpse
 from labelling.footage.reel import Recording
+from labelling.video.cache import CACHE_BYTES, Cache, Wanted
+from labelling.video.clip import Clip
+from labelling.video.picture import Box, Picture
+from labelling.video.preview_clip import PreviewClip, PreviewReader
+from labelling.video.reader import Reader, glimpse
 
 __all__ = ["Decoder", "Needs", "Wanted"]
 

@@ -13,7 +13,7 @@ from av.video.stream import VideoStream
 
 from labelling.clocks import SECOND, from_datetime
 from labelling.errors import Refusal
-from labelling.footage.container import (
+from labelling.video.container import (
     RAW_FORMATS,
     STILL_IMAGE,
     VideoPacket,
@@ -22,7 +22,7 @@ from labelling.footage.container import (
     open_video,
     packets_of,
 )
-from labelling.footage.index import NEEDS_RATE, build_index, load_index
+from labelling.video.index import NEEDS_RATE, build_index, load_index
 
 VIDEO_SUFFIXES = frozenset(
     f".{suffix}"

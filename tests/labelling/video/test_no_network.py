@@ -12,14 +12,14 @@ import pytest
 
 from labelling.clocks import SECOND
 from labelling.errors import Refusal
-from labelling.footage.container import fingerprint, open_video
-from labelling.footage.excerpts import save_clip
-from labelling.footage.index import load_index
-from labelling.footage.probe import probe
-from labelling.footage.reader import Reader, glimpse
 from labelling.footage.reel import Reel
 from labelling.packs.cutting import Cutter
 from labelling.scan.scanner import scan_piece
+from labelling.video.container import fingerprint, open_video
+from labelling.video.excerpts import save_clip
+from labelling.video.index import load_index
+from labelling.video.probe import probe
+from labelling.video.reader import Reader, glimpse
 from tests.footage_maker import make_footage, recording_of
 
 PLAYLISTS = {

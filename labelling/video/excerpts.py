@@ -15,13 +15,13 @@ from PIL import Image, ImageDraw, ImageFont
 
 from labelling.clocks import HOUR, SECOND, show_duration, show_time
 from labelling.errors import Progress, Refusal, as_refusal, ignore_progress
-from labelling.footage.clip import Clip
-from labelling.footage.picture import Picture
-from labelling.footage.reader import Reader
 from labelling.footage.reel import Piece, Reel
-from labelling.footage.route import as_meant
 from labelling.scan.scanner import pictures_of
 from labelling.study import new_id
+from labelling.video.clip import Clip
+from labelling.video.picture import Picture
+from labelling.video.reader import Reader
+from labelling.video.route import as_meant
 
 LABEL_MARGIN = 2 * SECOND
 LONGEST_CLIP = HOUR

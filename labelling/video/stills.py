@@ -6,10 +6,10 @@ from pathlib import Path
 import av
 
 from labelling.errors import Refusal
-from labelling.footage.clip import Clip
-from labelling.footage.reader import Reader
 from labelling.footage.reel import Reel
-from labelling.footage.route import as_meant
+from labelling.video.clip import Clip
+from labelling.video.reader import Reader
+from labelling.video.route import as_meant
 
 
 def save_still(reel: Reel, time: int, out: Path) -> None:

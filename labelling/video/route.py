@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from labelling.footage.clip import Clip
 from labelling.footage.reel import Recording, Reel
-from labelling.footage.shown import Frame
+from labelling.video.clip import Clip
+from labelling.video.shown import Frame
 
 _MILLISECOND = 1000
 

@@ -4,11 +4,11 @@ from collections import deque
 from collections.abc import Callable
 from time import perf_counter
 
-from labelling.footage.clip import Clip
-from labelling.footage.decoder import Decoder, Wanted
-from labelling.footage.picture import Picture
-from labelling.footage.route import Route, Spot
 from labelling.scan.previews import PREVIEW_GAP
+from labelling.video.clip import Clip
+from labelling.video.decoder import Decoder, Wanted
+from labelling.video.picture import Picture
+from labelling.video.route import Route, Spot
 
 _GLIMPSE_AFTER = 0.04
 """Seconds. An index that is in the cache comes sooner than this."""

@@ -3,9 +3,9 @@
 from collections import OrderedDict
 from collections.abc import Callable, Iterator, Sequence
 
-from labelling.footage.clip import Clip
-from labelling.footage.picture import Box, Picture
-from labelling.footage.preview_clip import PreviewClip
+from labelling.video.clip import Clip
+from labelling.video.picture import Box, Picture
+from labelling.video.preview_clip import PreviewClip
 
 Wanted = tuple[Clip | PreviewClip, int]
 """A source, and the number of one of its pictures."""

@@ -12,7 +12,7 @@ from av.video.reformatter import VideoReformatter
 from av.video.stream import VideoStream
 
 from labelling.clocks import SECOND
-from labelling.footage.container import (
+from labelling.video.container import (
     BROADCAST_FORMATS,
     RAW_FORMATS,
     VideoPacket,
@@ -20,8 +20,8 @@ from labelling.footage.container import (
     open_video,
     packets_of,
 )
-from labelling.footage.index import Index
-from labelling.footage.picture import Box, Picture
+from labelling.video.index import Index
+from labelling.video.picture import Box, Picture
 
 _THREADS = min((os.cpu_count() or 1) + 1, 6)
 _DEEPEST_DELAY = 16 + _THREADS

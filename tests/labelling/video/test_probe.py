@@ -6,10 +6,10 @@ import pytest
 from labelling.clocks import SECOND
 from labelling.errors import Refusal
 from labelling.folders import cache_folder
-from labelling.footage.index import load_index
-from labelling.footage.probe import probe
 from labelling.footage.reel import Reel
-from labelling.footage.stills import save_still
+from labelling.video.index import load_index
+from labelling.video.probe import probe
+from labelling.video.stills import save_still
 from tests.footage_maker import make_footage, recording_of
 
 

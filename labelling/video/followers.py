@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
-from labelling.footage.clip import Clip
-from labelling.footage.decoder import Decoder, Needs, Wanted
-from labelling.footage.picture import Box, Picture
 from labelling.footage.reel import Reel
-from labelling.footage.shown import NOT_RECORDED, why_blank
-from labelling.footage.stand_ins import StandIns, rough
 from labelling.scan.previews import PREVIEW_GAP
+from labelling.video.clip import Clip
+from labelling.video.decoder import Decoder, Needs, Wanted
+from labelling.video.picture import Box, Picture
+from labelling.video.shown import NOT_RECORDED, why_blank
+from labelling.video.stand_ins import StandIns, rough
 
 _CACHE_BYTES = 32 * 2**20
 _AHEAD = 3

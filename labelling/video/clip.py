@@ -7,10 +7,10 @@ import numpy as np
 
 from labelling.clocks import SECOND
 from labelling.errors import Refusal, as_refusal
-from labelling.footage.container import fingerprint
-from labelling.footage.index import Index, load_index
-from labelling.footage.preview_clip import Previews
 from labelling.footage.reel import Recording
+from labelling.video.container import fingerprint
+from labelling.video.index import Index, load_index
+from labelling.video.preview_clip import Previews
 
 
 class Clip:

@@ -6,7 +6,7 @@ import pytest
 from labelling.clocks import SECOND
 from labelling.errors import Refusal
 from labelling.footage.reel import Reel
-from labelling.footage.stills import save_still
+from labelling.video.stills import save_still
 from tests.footage_maker import frame_number, make_footage, recording_of
 
 

@@ -8,11 +8,11 @@ import av
 from av.video.reformatter import VideoReformatter
 
 from labelling.errors import Refusal
-from labelling.footage.container import open_video
-from labelling.footage.picture import Box, Picture
 from labelling.footage.reel import Recording
 from labelling.scan.previews import PIECE, preview_at
 from labelling.spans import Times
+from labelling.video.container import open_video
+from labelling.video.picture import Box, Picture
 
 _LOOK_AGAIN = 2
 """Seconds until a missing piece is looked for again: the scan may be at work on it."""

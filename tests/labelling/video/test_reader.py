@@ -3,9 +3,9 @@ from contextlib import closing
 
 import pytest
 
-from labelling.footage.index import load_index
-from labelling.footage.probe import probe
-from labelling.footage.reader import Reader, glimpse
+from labelling.video.index import load_index
+from labelling.video.probe import probe
+from labelling.video.reader import Reader, glimpse
 from tests.awkward_footage import KINDS, make_awkward
 from tests.footage_maker import frame_number, make_footage
 

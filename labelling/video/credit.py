@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from labelling.footage.picture import Picture
-from labelling.footage.route import Spot
-from labelling.footage.shown import Frame, Stretch
+from labelling.video.picture import Picture
+from labelling.video.route import Spot
+from labelling.video.shown import Frame, Stretch
 
 
 @dataclass(slots=True)

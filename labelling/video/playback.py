@@ -6,17 +6,17 @@ from dataclasses import dataclass
 from math import copysign
 from time import perf_counter
 
-from labelling.footage.clip import Clip
-from labelling.footage.course import Course, Hop, hold
-from labelling.footage.credit import Showing, stretches
-from labelling.footage.decoder import Decoder, Needs, Wanted
-from labelling.footage.moves import Jump, Moves, Seek, Step
-from labelling.footage.picture import Picture
 from labelling.footage.reel import Reel
-from labelling.footage.route import Route, Spot, Unindexed, as_meant, nearest_recorded, noting_unindexed
-from labelling.footage.shown import Frame, Stretch, why_blank
-from labelling.footage.speeds import REFRESH, SPEEDS
-from labelling.footage.stand_ins import StandIns, about_as_near, rough
+from labelling.video.clip import Clip
+from labelling.video.course import Course, Hop, hold
+from labelling.video.credit import Showing, stretches
+from labelling.video.decoder import Decoder, Needs, Wanted
+from labelling.video.moves import Jump, Moves, Seek, Step
+from labelling.video.picture import Picture
+from labelling.video.route import Route, Spot, Unindexed, as_meant, nearest_recorded, noting_unindexed
+from labelling.video.shown import Frame, Stretch, why_blank
+from labelling.video.speeds import REFRESH, SPEEDS
+from labelling.video.stand_ins import StandIns, about_as_near, rough
 
 _MOST_HINTS = 6
 

@@ -1,0 +1,1 @@
+"""Reading video: the frame index, decoding, playback and excerpts."""
