@@ -175,7 +175,12 @@ class ReviewWindow(QMainWindow):
         self._switch_to(self._position + tasks)
 
     def _switch_to(self, position: int) -> None:
-        self.after_marks(partial(self._leave_for, position))
+        def switch() -> None:
+            self._leave_for(position)
+            self._read_queue()
+            self._show_queue()
+
+        self.after_marks(switch)
 
     def after_marks(self, act: Callable[[], object]) -> None:
         """Loading another task would drop any mark that is still waiting for its frame."""
@@ -185,10 +190,12 @@ class ReviewWindow(QMainWindow):
         else:
             act()
 
-    def _show_queue(self) -> None:
+    def _read_queue(self) -> None:
         current = self._tasks[self._position].id
         self._tasks = queue(self.study, self._tasks[self._position])
         self._position = [task.id for task in self._tasks].index(current)
+
+    def _show_queue(self) -> None:
         self._queue.show_tasks(self._tasks, self._position, self.study.zone)
 
     def _show_marking(self) -> None:
@@ -257,11 +264,12 @@ class ReviewWindow(QMainWindow):
     def sign_off(self) -> None:
         if not self.review.signed:
             self._signing.sign_off()
-        self._show_queue()
+        self._read_queue()
         waiting = [position for position, task in enumerate(self._tasks) if not task.signed_by]
         if waiting:
             self._leave_for(next((position for position in waiting if position > self._position), waiting[0]))
         else:
+            self._show_queue()
             self._show_marking()
             self.status.say(
                 "That was the last task. Everything is saved, and you can close this window.", "good"
@@ -274,6 +282,7 @@ class ReviewWindow(QMainWindow):
                 raise Refusal("You have not signed off a task yet.")
             self._leave_for(self._tasks.index(last))
         self.review.reopen()
+        self._read_queue()
         self._show_queue()
         self._show_marking()
         self.status.say(f"Reopened. It counts again once you press {self.bindings.hint('sign_off')}.")

@@ -49,10 +49,10 @@ def test_nobody_gets_both_a_task_and_its_repeat(study):
 
 
 def test_a_repeat_does_not_stand_out_in_the_queue(study):
-    assign(study, (0, 4), (4, 8), (8, 12))
+    assign(study, (0, 2), (2, 4), (4, 6))
     send_for_second_review(study, 1)
     review_as(study, "Ana", 1)
-    assert [task.start for task in queue_of(study, "Ben")] == [at(0), at(4), at(8)]
+    assert [task.start for task in queue_of(study, "Ben")] == [at(0), at(2), at(4)]
 
 
 def test_withdrawing_a_task_takes_its_repeat(study):
