@@ -1,7 +1,9 @@
 """Commands for scoring and reporting."""
 
 import functools
+import threading
 from dataclasses import asdict, replace
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -121,6 +123,8 @@ def read_evidence(files: dict[str, Path | None], reading: "ReadOptions", skip_ba
 
     if missing := [f"--{name}" for name in ("events", "alerts", "reviewed") if files[name] is None]:
         raise click.UsageError(f"Give a study, or else the three tables. Missing: {', '.join(missing)}.")
+    # The intervals will need it. It loads while Arrow and numpy work, which they do outside Python's lock.
+    threading.Thread(target=import_module, args=["scipy.special"]).start()
     weighted = replace(REVIEWED, fields=(*REVIEWED.fields, Field("weight", "number", required=False)))
     tables = {
         shape.name: read(

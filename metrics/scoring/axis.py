@@ -34,6 +34,8 @@ class Rows:
     """Infinite where there is none, since such an alert passes every threshold."""
 
     def __getitem__(self, which: Indices | Mask | slice) -> "Rows":
+        if isinstance(which, np.ndarray) and which.dtype == bool:
+            which = np.flatnonzero(which)  # Once, where numpy would scan the mask for each column.
         return Rows(self.row[which], self.start[which], self.end[which], self.score[which])
 
     def __len__(self) -> int:
@@ -44,10 +46,14 @@ class Axis:
     def __init__(self, evidence: Evidence, reach: int) -> None:
         self._evidence = evidence
         cameras = evidence.camera_names
+        self._times: dict[str, tuple[Times, Times]] = {
+            table: (frame["start"].to_numpy(np.int64), frame["end"].to_numpy(np.int64))
+            for table, frame in evidence.tables.items()
+        }
         earliest = np.full(len(cameras.shown), np.iinfo(np.int64).max)
         latest = np.full(len(cameras.shown), np.iinfo(np.int64).min)
         for table, camera in cameras.of.items():
-            start, end = self._times(table)
+            start, end = self._times[table]
             unnamed = camera == NONE
             if table in ("events", "alerts"):
                 unnamed |= evidence.type_names.of[table] == NONE
@@ -87,7 +93,7 @@ class Axis:
     def places(self, table: str) -> tuple[Times, Times]:
         """Where each row of a table starts and ends."""
         shift = self._shifts[self._evidence.camera_names.of[table]]
-        start, end = self._times(table)
+        start, end = self._times[table]
         return start + shift, end + shift
 
     def rows(self, table: str) -> Rows:
@@ -96,7 +102,7 @@ class Axis:
         start, end = self.places(table)
         score = frame["score"].to_numpy(float) if table == "alerts" else np.full(len(frame), np.inf)
         score = np.where(np.isnan(score), np.inf, score)
-        order = np.argsort(start)
+        order = self._order(table, start)
         start = start[order]
         # One quick sort settles nearly all. Only the rows that it leaves tied pay for the slower ones.
         if (tied := with_neighbours(np.diff(start) == 0)).size:
@@ -122,15 +128,18 @@ class Axis:
             )
         return down
 
-    def _times(self, table: str) -> tuple[Times, Times]:
-        frame = self._evidence.tables[table]
-        return frame["start"].to_numpy(np.int64), frame["end"].to_numpy(np.int64)
+    def _order(self, table: str, places: Times) -> Indices:
+        """Most exports are in order of time. Those need only be dealt out by camera, in linear time."""
+        times = self._times[table][0]
+        if len(self._origins) <= 2**16 and (times[1:] >= times[:-1]).all():
+            return np.argsort(self._evidence.camera_names.of[table].astype(np.uint16), kind="stable")
+        return np.argsort(places)
 
     def _mixed_clocks(self, camera: int) -> Refusal:
         cameras = self._evidence.camera_names
         dated, undated = [], []
         for table, numbers in cameras.of.items():
-            start, end = self._times(table)
+            start, end = self._times[table]
             if (end[numbers == camera] >= WALL_CLOCK_FROM).any():
                 dated.append(table)
             if (start[numbers == camera] < WALL_CLOCK_FROM).any():

@@ -116,12 +116,16 @@ def split_by_type(evidence: Evidence, axis: Axis, alerts: Rows, rules: list[Rule
 
 def _groups(numbers: Indices, count: int) -> list[Indices]:
     """For each number below `count`, the positions that hold it, in order."""
+    if count == 1:
+        return [np.flatnonzero(numbers == 0)]
     order = np.argsort(numbers.astype(np.int16), kind="stable")  # Sixteen bits are sorted in linear time.
     return np.split(order, np.searchsorted(numbers[order], np.arange(count)))[1:]
 
 
 def _refuse_absurd_windows(name: str, trial: Trial) -> None:
-    links = trial.can_detect(trial.counted, trial.alerts) if trial.rules.iou is None else None
+    if trial.rules.iou is not None or len(trial.counted) * len(trial.alerts) <= MOST_PAIRS:
+        return
+    links = trial.can_detect(trial.counted, trial.alerts)
     if isinstance(links, Windows) and links.pairs > MOST_PAIRS:
         raise Refusal(
             f"The windows for '{name}' are so wide that events and alerts could pair in {links.pairs:,} "
