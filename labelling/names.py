@@ -6,9 +6,10 @@ from collections.abc import Iterable
 
 
 def name_key(name: str) -> str:
-    """What is equal for two spellings of one name: case and outer spaces do not matter."""
+    """What is equal for two spellings of one name: case, width and outer spaces do not matter."""
     # macOS file names are decomposed, and the same name typed into a table is not.
-    return unicodedata.normalize("NFC", name.strip().casefold())
+    # A Japanese or Chinese keyboard may type Latin letters and digits at full width.
+    return unicodedata.normalize("NFKC", name).strip().casefold()
 
 
 def natural_order(name: str) -> str:

@@ -9,7 +9,6 @@ Conventions
 """
 
 import re
-import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
@@ -111,7 +110,7 @@ def judge_items(rows: pd.DataFrame, positive: str | None = None) -> Items:
 
 def _class_key(label: str) -> str:
     """A slip of typing must not make a class, and programs write 1 as 1.0 once a column has held a blank."""
-    key = name_key(unicodedata.normalize("NFKC", label)).removesuffix(".")
+    key = name_key(label).removesuffix(".")
     return re.sub(r"^([-+]?\d+)[.,]0+$", r"\1", key)
 
 

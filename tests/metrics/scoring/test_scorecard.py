@@ -21,7 +21,7 @@ FIGHT = ("gate", "fight", 100, 120)
 
 def test_names_match_in_any_case_and_are_shown_as_first_spelled():
     tables = evidence(
-        [(" Gate", "Fight", 100, 120)], [("GATE ", "fight", 101, 101)], [("gate", "FIGHT", 0, 900)]
+        [(" Gate", "Fight", 100, 120)], [("ＧＡＴＥ ", "fight", 101, 101)], [("gate", "FIGHT", 0, 900)]
     )
     alerts = tables.alerts.astype({"type": pd.CategoricalDtype(["unused", "fight"]), "camera": "category"})
     card = score(replace(tables, alerts=alerts), {" fIGHT": Rules(before=1)})
