@@ -69,6 +69,7 @@ class ReviewWindow(QMainWindow):
         self._ticker = QTimer(self, interval=_REFRESH_MILLISECONDS)
         self._ticker.timeout.connect(self._tick)
         self._open(tasks.index(first))
+        self._show_queue()
         self._ticker.start()
         keeper = Keeper(self, path, lambda refusal: self.status.say(f"No backup was made. {refusal}", "warn"))
         self.closed.connect(keeper.stop)
@@ -159,7 +160,6 @@ class ReviewWindow(QMainWindow):
         self.views.open(review)
         self.sweep.open(review)
         self.player.load(review.reel, task.blind_name, self.study.zone, review.position, (start, end))
-        self._show_queue()
         self._show_marking()
         self._save()
         if task.redo and not review.signed:
@@ -269,11 +269,11 @@ class ReviewWindow(QMainWindow):
         if waiting:
             self._leave_for(next((position for position in waiting if position > self._position), waiting[0]))
         else:
-            self._show_queue()
             self._show_marking()
             self.status.say(
                 "That was the last task. Everything is saved, and you can close this window.", "good"
             )
+        self._show_queue()
 
     def reopen(self) -> None:
         if not self.review.signed:
