@@ -7,6 +7,8 @@ import av
 import numpy as np
 
 from labelling.footage.reel import Recording
+from labelling.scan.previews import claim, piece_numbers, store
+from labelling.scan.scanner import scan_piece
 from labelling.video.probe import probe
 
 BITS = 16
@@ -101,3 +103,10 @@ def recording_of(path, start=0, id=1, fps=None):
     """A file as the catalogue would hold it."""
     found = probe(path, fps)
     return Recording(id, path, found.fingerprint, start, found.length, fps)
+
+
+def scan_recording(recording):
+    """Scan whatever of it is not in the cache yet, here and now."""
+    for number in piece_numbers(0, recording.length):
+        if not claim(recording, number):
+            store(recording, scan_piece(recording, number))

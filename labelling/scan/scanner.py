@@ -15,10 +15,7 @@ from labelling.scan.activity import ACTIVITY_GAP, Meter
 from labelling.scan.previews import (
     PREVIEW_GAP,
     PREVIEW_SIZE,
-    claim,
-    piece_numbers,
     piece_span,
-    store,
 )
 from labelling.spans import Spans
 from labelling.video.clip import Clip
@@ -36,13 +33,6 @@ _ENCODING = {
     "crf": "26",
     "x264-params": "keyint=4:scenecut=0:bframes=0:threads=1",
 }
-
-
-def scan_recording(recording: Recording) -> None:
-    """Scan whatever of it is not in the cache yet, here and now."""
-    for number in piece_numbers(0, recording.length):
-        if not claim(recording, number):
-            store(recording, scan_piece(recording, number))
 
 
 def scan_piece(recording: Recording, number: int) -> dict[str, bytes]:

@@ -12,14 +12,13 @@ import av
 from labelling.clocks import SECOND
 from labelling.footage.reel import Reel
 from labelling.scan.runner import PROCESSES, scan_pieces
-from labelling.scan.scanner import scan_recording
 from labelling.scan.survey import Survey
 from labelling.scan.trails import FOLDING_PROCESSES, Deck
 from labelling.scan.workers import Workers
 from labelling.standard import TOP_CREDITED_SPEED
 from tests.benchmarks.footage import KINDS, footage
 from tests.benchmarks.harness import Measured, inputs_folder, seconds, worst_of
-from tests.footage_maker import recording_of
+from tests.footage_maker import recording_of, scan_recording
 from tests.scenes import Figure, make_yard
 
 SECONDS_A_SHEET = 2

@@ -15,9 +15,8 @@ from gui.player.player import Player
 from gui.player.view import View
 from labelling.clocks import SECOND
 from labelling.footage.reel import Reel
-from labelling.scan.scanner import scan_recording
 from tests.benchmarks.players.trials import FPS, wait_for
-from tests.footage_maker import recording_of
+from tests.footage_maker import recording_of, scan_recording
 
 FRAME = SECOND // FPS
 

@@ -8,9 +8,8 @@ from gui.player.grid import Grid
 from gui.player.thumbnail import Thumbnail
 from gui.player.timeline import Lane, Timeline
 from labelling.footage.reel import Reel
-from labelling.scan.scanner import scan_recording
 from labelling.video.shown import NOT_RECORDED
-from tests.footage_maker import frame_number, make_footage, pixels_of, recording_of
+from tests.footage_maker import frame_number, make_footage, pixels_of, recording_of, scan_recording
 from tests.gui.player.watching import UTC, at
 
 

@@ -6,10 +6,9 @@ from PySide6.QtWidgets import QLabel
 from labelling.clocks import SECOND
 from labelling.footage.reel import Reel
 from labelling.scan.previews import scan_folder
-from labelling.scan.scanner import scan_recording
 from labelling.spans import Spans
 from labelling.video.course import Course
-from tests.footage_maker import make_footage, number_on_screen, recording_of
+from tests.footage_maker import make_footage, number_on_screen, recording_of, scan_recording
 from tests.gui.player.watching import FRAME, START, UTC, at
 
 

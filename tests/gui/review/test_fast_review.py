@@ -17,11 +17,10 @@ from labelling.footage.intake import IntakeOptions, accept, probe_files, propose
 from labelling.reviews.effort import review_effort
 from labelling.reviews.tasks import assign_task
 from labelling.reviews.watched import Means, Way
-from labelling.scan.scanner import scan_recording
 from labelling.spans import Spans
 from labelling.standard import EventType, Standard, save_standard
 from labelling.study import Study
-from tests.footage_maker import make_footage
+from tests.footage_maker import make_footage, scan_recording
 from tests.gui.driving import PATIENCE, bring_up, press, settle, visible
 from tests.scenes import Figure, make_yard
 from tests.studies import at

@@ -16,9 +16,9 @@ from labelling.cameras import find_camera
 from labelling.footage.catalogue import camera_recordings
 from labelling.footage.intake import IntakeOptions, accept, probe_files, propose
 from labelling.reviews.tasks import assign_task
-from labelling.scan.scanner import scan_recording
 from labelling.standard import EventType, Standard, save_standard
 from labelling.study import Study
+from tests.footage_maker import scan_recording
 from tests.gui.driving import PATIENCE, bring_up, press, settle
 from tests.scenes import Figure, make_yard
 from tests.studies import at

@@ -17,16 +17,17 @@ from labelling.packs.register import find_pack, recall_pack, standings
 from labelling.reviews.review import Review
 from labelling.reviews.tasks import list_tasks, queue
 from labelling.scan.previews import PREVIEW_GAP, preview_at
-from labelling.scan.scanner import scan_recording
 from labelling.study import Study
 from labelling.video.preview_clip import PreviewClip, PreviewReader
-from tests.footage_maker import frame_number, make_footage
+from tests.footage_maker import frame_number, make_footage, scan_recording
 from tests.pack_maker import assign, finish, make_pack, mark, reviewing
 from tests.studies import at, gate_study, write_table
 
 
 @pytest.fixture
-def study(tmp_path):
+def study(tmp_path, monkeypatch):
+    # A pack carries whatever previews the cache holds, and other tests scan the same footage.
+    monkeypatch.setenv("TRUTHREEL_HOME", str(tmp_path / "home"))
     with gate_study(tmp_path / "site") as study:
         yield study
 
@@ -195,8 +196,7 @@ def test_an_interrupted_build_carries_on_without_cutting_again(study, run, tmp_p
     assert "not a Truthreel pack" in run("pack", "merge", study.path, folder, refused=True)
     assert "Carrying on" in run("pack", "create", study.path, "--reviewer", "ana", "--out", folder)
     assert first.stat().st_mtime_ns == cut_at
-    # The cache holds previews of this footage if another test has scanned it.
-    assert [each.suffix for each in folder.glob("clips/*") if each.suffix != ".previews"] == [".mp4"] * 3
+    assert sorted(each.suffix for each in folder.glob("clips/*")) == [".mp4"] * 3
     assert [each.state for each in standings(study)] == ["out"]
     finish(folder)
 

@@ -7,11 +7,10 @@ import pytest
 from labelling.clocks import SECOND
 from labelling.footage.reel import Reel
 from labelling.scan.previews import PIECE, PREVIEW_GAP, preview_at
-from labelling.scan.scanner import scan_recording
 from labelling.scan.survey import ACTIVE_SPEED, Survey
 from labelling.spans import Spans
 from labelling.video.index import load_index
-from tests.footage_maker import frame_number, make_footage, recording_of
+from tests.footage_maker import frame_number, make_footage, recording_of, scan_recording
 from tests.scenes import Figure, make_yard
 
 

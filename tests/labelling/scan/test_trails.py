@@ -6,12 +6,11 @@ import pytest
 from labelling.clocks import SECOND
 from labelling.footage.reel import Reel
 from labelling.scan.previews import PREVIEW_GAP
-from labelling.scan.scanner import scan_recording
 from labelling.scan.survey import Survey
 from labelling.scan.trails import LONGEST, Deck
 from labelling.scan.workers import Workers
 from labelling.spans import Spans
-from tests.footage_maker import recording_of
+from tests.footage_maker import recording_of, scan_recording
 from tests.scenes import Figure, make_yard
 
 
