@@ -13,6 +13,15 @@ import click
 import labelling.cli
 import metrics.cli
 from labelling.errors import Refusal, as_refusal
+lazy from gui.launch import obstacle_to_window, show_pilot, show_review
+lazy from labelling.cli.terminal import progress_bar
+lazy from labelling.faults import describe_fault, log_fault
+lazy from labelling.study.backups import remedy
+lazy from metrics.cli.printing import print_evaluations
+lazy from metrics.demo import default_folder, demo_report, ensure_demo
+lazy from metrics.ground import Ground
+lazy from metrics.plan.state import plan_state
+lazy from metrics.schema import open_as_manager
 
 
 class Commands(click.Group):
@@ -26,16 +35,11 @@ class Commands(click.Group):
             with as_refusal():
                 return super().invoke(ctx)
         except Refusal as refusal:
-            from labelling.study.backups import remedy
-
             raise click.ClickException(f"{refusal}{remedy(refusal)}") from refusal
 
 
 def _planned_margin(path: Path) -> int | None:
     """For `pack create`, which is on the reviewer's side of the code and so cannot read the plan."""
-    from metrics.plan.state import plan_state
-    from metrics.schema import open_as_manager
-
     with open_as_manager(path) as study:
         state = plan_state(study)
     return state.plan.sampling.margin if state else None
@@ -64,8 +68,6 @@ def truthreel(ctx: click.Context) -> None:
 @click.argument("study", type=Path, required=False)
 def open_window(study: Path | None) -> None:
     """Open a study in the pilot manager's window, or a pack in the reviewer's."""
-    from gui.launch import show_pilot
-
     show_pilot(study)
 
 
@@ -74,8 +76,6 @@ def open_window(study: Path | None) -> None:
 @click.option("--reviewer", metavar="NAME", help="Who is reviewing. By default, whoever last did here.")
 def review(study: Path, reviewer: str | None) -> None:
     """Open the reviewer's window alone."""
-    from gui.launch import show_review
-
     show_review(study, reviewer)
 
 
@@ -84,13 +84,6 @@ def review(study: Path, reviewer: str | None) -> None:
 @click.option("--no-window", is_flag=True, help="Only print the tallies and write the report.")
 def demo(folder: Path | None, no_window: bool) -> None:
     """Make a synthetic pilot, score it, write its report and open it."""
-    from gui.launch import obstacle_to_window, show_pilot
-    from labelling.cli.terminal import progress_bar
-    from metrics.cli.printing import print_evaluations
-    from metrics.demo import default_folder, demo_report, ensure_demo
-    from metrics.ground import Ground
-    from metrics.schema import open_as_manager
-
     folder = folder or default_folder()
     with progress_bar("Drawing the demo's footage") as progress:
         path = ensure_demo(folder, progress)
@@ -117,13 +110,17 @@ def main() -> None:
             # A camera's name must not crash a command on a console that cannot spell it.
             stream.reconfigure(errors="backslashreplace")
     # Importing pandas makes so many objects that collecting among them, then and at exit, takes 0.2 s.
-    gc.set_threshold(100_000)
+    gc.set_threshold(500_000)
     atexit.register(gc.freeze)
+    # Our matrices are small, and the threads that numpy and scipy start for them spin on the other cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Arrow's own pool keeps what it frees from numpy, and fresh memory is a fifth of a large table's cost.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    # A thread that comes back from SQLite, numpy or Qt waits this long for Python's lock, each time.
+    sys.setswitchinterval(0.0003)
     try:
         truthreel()
     except Exception as error:
-        from labelling.faults import describe_fault, log_fault
-
         click.echo(description := describe_fault(error), err=True)
         log = log_fault(description)
         sys.exit(f"Truthreel has hit a fault of its own. Please send us {log or 'these details'}.")

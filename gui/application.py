@@ -1,5 +1,6 @@
 """Running the Qt application."""
 
+import builtins
 import os
 import signal
 import sys
@@ -11,15 +12,21 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QWidget
 
 import resources
+from gui import PLAIN_IMPORT
 from gui.collector import collecting_on_this_thread
 from gui.faults import reporting_faults
 from gui.launch import INSTALL_HINT
+from gui.work import finish_jobs
 from labelling.study.storage import waiting_at_most
 
 _SECONDS_TO_WAIT_FOR_LOCK = 2
+_SECONDS_TO_WAIT_FOR_PYTHON = 0.0003
+"""Behind a busy job, the UI thread waits this long for Python's lock at each row that it reads or paints."""
 
 
 def run(make_window: Callable[[], QWidget]) -> None:
+    # PySide inspects every import for `__feature__`, which we do not use. That slows loading by a sixth.
+    builtins.__import__ = PLAIN_IMPORT
     qInstallMessageHandler(_explain_failed_start)
     application = QApplication(["truthreel"])
     qInstallMessageHandler(None)
@@ -36,8 +43,14 @@ def run(make_window: Callable[[], QWidget]) -> None:
 @contextmanager
 def as_ui_thread() -> Iterator[None]:
     """It alone destroys Qt's objects, and it says that a study is in use rather than freeze behind it."""
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(_SECONDS_TO_WAIT_FOR_PYTHON)
     with collecting_on_this_thread(), waiting_at_most(_SECONDS_TO_WAIT_FOR_LOCK):
-        yield
+        try:
+            yield
+        finally:
+            finish_jobs()
+            sys.setswitchinterval(usual)
 
 
 def _explain_failed_start(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:

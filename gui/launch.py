@@ -5,10 +5,19 @@ import sys
 from pathlib import Path
 
 from labelling.errors import Refusal
+lazy from gui import settings
+lazy from gui.application import run
+lazy from gui.pack_window import PackWindow
+lazy from gui.pilot.window import PilotWindow
+lazy from gui.review.window import ReviewWindow
+lazy from labelling.packs.opening import is_pack, open_pack
+lazy from labelling.study.backups import list_backups
+lazy from labelling.study.storage import Lost
+lazy from metrics.schema import open_as_manager
 
 DEBIAN_PACKAGES = (
     "libegl1 libgl1 libglib2.0-0 libfontconfig1 libdbus-1-3 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 "
-    "libxcb-keysyms1 libxcb-shape0 fonts-dejavu-core"
+    "libxcb-keysyms1 libxcb-shape0 fonts-dejavu-core fonts-wqy-microhei"
 )
 INSTALL_HINT = f"On Debian or Ubuntu, Qt needs: sudo apt install {DEBIAN_PACKAGES}"
 
@@ -36,15 +45,10 @@ def _require_window() -> None:
 
 
 def _shown_as_pack(path: Path) -> bool:
-    from labelling.packs.opening import is_pack, open_pack
-
     if not is_pack(path):
         return False
     pack = open_pack(path)
     _require_window()
-    from gui.application import run
-    from gui.pack_window import PackWindow
-
     run(lambda: PackWindow(pack))
     return True
 
@@ -52,10 +56,6 @@ def _shown_as_pack(path: Path) -> bool:
 def show_pilot(path: Path | None) -> None:
     if path and _shown_as_pack(path):
         return
-    from labelling.study.backups import list_backups
-    from labelling.study.storage import Lost
-    from metrics.schema import open_as_manager
-
     study = lost = None
     try:
         study = open_as_manager(path) if path else None
@@ -64,9 +64,6 @@ def show_pilot(path: Path | None) -> None:
             raise
         lost = refusal
     _require_window()
-    from gui.application import run
-    from gui.pilot.window import PilotWindow
-
     run(lambda: PilotWindow(study, lost))
 
 
@@ -74,8 +71,4 @@ def show_review(path: Path, reviewer: str | None) -> None:
     if _shown_as_pack(path):
         return
     _require_window()
-    from gui import settings
-    from gui.application import run
-    from gui.review.window import ReviewWindow
-
     run(lambda: ReviewWindow(path, reviewer or settings.recall("reviewer")))

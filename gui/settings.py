@@ -18,8 +18,15 @@ def recall(key: str, default: str = "") -> str:
     return str(_settings().value(key, default, type=str))
 
 
+def recall_group(group: str) -> dict[str, str]:
+    stored = _settings()
+    stored.beginGroup(group)
+    return {key: str(stored.value(key, type=str)) for key in stored.childKeys()}
+
+
 def remember(key: str, value: str) -> None:
-    _settings().setValue(key, value)
+    if (stored := _settings()).value(key) != value:  # Each write waits for the disk.
+        stored.setValue(key, value)
 
 
 def recent_studies() -> list[Path]:

@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from itertools import pairwise
 from pathlib import Path
-from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt, QUrl
 from PySide6.QtGui import QColor, QDesktopServices, QIcon, QPainter, QPaintEvent, QPixmap
@@ -16,8 +15,10 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QMenu,
     QMessageBox,
+    QPlainTextEdit,
     QPushButton,
     QScrollArea,
     QSplitter,
@@ -28,7 +29,6 @@ from PySide6.QtWidgets import (
 from gui import settings
 
 STRETCH = None
-Widget = TypeVar("Widget", bound=QWidget)
 Item = QWidget | QLayout | None
 
 _NARROWEST_TEXT = 200
@@ -58,7 +58,7 @@ def text(words: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
     return label
 
 
-def named(widget: Widget, name: str) -> Widget:
+def named[Widget: QWidget](widget: Widget, name: str) -> Widget:
     """With a name for screen readers."""
     widget.setAccessibleName(name)
     return widget
@@ -155,10 +155,19 @@ def halves(key: str, left: QWidget, right: QWidget, shares: tuple[int, int]) -> 
     return made
 
 
-def scrolling(layout: QLayout) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True)
+def scrolling(layout: QLayout, reading: str = "") -> QScrollArea:
+    """`reading` names one that holds text to read. Tab stops at it while there is more than fits."""
+    area = named(QScrollArea(widgetResizable=True), reading)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setWidget(frame(layout))
+    area.setWidget(inner := QFrame())
+    inner.setLayout(layout)  # Afterwards, or it would be styled and measured before it is in its window.
+    if reading:
+        area.setProperty("role", "reading")
+        area.verticalScrollBar().rangeChanged.connect(
+            lambda _, hidden: area.setFocusPolicy(
+                Qt.FocusPolicy.TabFocus if hidden else Qt.FocusPolicy.NoFocus
+            )
+        )
     return area
 
 
@@ -177,6 +186,14 @@ def tab_in_order(first: QWidget, *others: QWidget) -> None:
         QWidget.setTabOrder(earlier, later)
 
 
+def keep_drops_out_of_text(parent: QWidget) -> None:
+    """A box would paste a dropped file's address into its text, and report the file as moved."""
+    for line in parent.findChildren(QLineEdit):
+        line.setAcceptDrops(False)
+    for box in parent.findChildren(QPlainTextEdit):
+        box.setAcceptDrops(False)
+
+
 def dot(colour: str, *, hollow: bool = False) -> QIcon:
     picture = QPixmap(32, 32)
     picture.fill(Qt.GlobalColor.transparent)
@@ -192,6 +209,11 @@ def dot(colour: str, *, hollow: bool = False) -> QIcon:
     icon = QIcon(picture)
     icon.addPixmap(picture, QIcon.Mode.Selected)
     return icon
+
+
+def bring_forward(window: QWidget) -> None:
+    window.show()
+    window.activateWindow()
 
 
 def show_folder(folder: Path) -> None:

@@ -1,16 +1,21 @@
 """Long work, off the UI thread."""
 
 import threading
-from collections.abc import Callable
-from typing import Any, TypeVar
+from collections.abc import Callable, Sequence
+from pkgutil import resolve_name
+from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from gui.widgets import tell
 from labelling.errors import Cancelled, Progress, Refusal, as_refusal
 
-Result = TypeVar("Result")
+_BREATH_MILLISECONDS = 10
+_LONGEST_BREATH_SECONDS = 0.15
+_running: set[Job] = set()
+"""Or a job's own thread could be the one to destroy it, and the widgets that it refers to."""
+_imported: dict[str, Any] = {}
 
 
 class Job(QObject):
@@ -21,7 +26,7 @@ class Job(QObject):
     _ended = Signal()
     _outcome: tuple[Any, Exception | None]
 
-    def __init__(
+    def __init__[Result](
         self,
         parent: QWidget,
         work: Callable[[Progress], Result],
@@ -33,8 +38,9 @@ class Job(QObject):
         self._refused = refused or (lambda refusal: tell(parent, str(refusal)))
         self._stop_asked = self._abandoned = False
         self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
-        self._thread = threading.Thread(target=self._run, name="job")
-        self._thread.start()
+        self.worker = threading.Thread(target=self._run, name="job")
+        _running.add(self)
+        self.worker.start()
 
     def stop(self) -> None:
         """Ask the work to stop at its next step. If it has none left, it is reported as done."""
@@ -45,7 +51,7 @@ class Job(QObject):
         self._stop_asked = self._abandoned = True
 
     def wait(self) -> None:
-        self._thread.join()
+        self.worker.join()
 
     def _progress(self, done: int, total: int) -> None:
         if self._stop_asked:
@@ -62,11 +68,16 @@ class Job(QObject):
             self._outcome = result, None
         self._ended.emit()
 
+    def let_go(self) -> None:
+        """To its parent and its listeners it has now finished, though its thread may run on for a while."""
+        if self.parent():
+            self.finished.emit()
+            self.setParent(None)
+
     def _deliver(self) -> None:
-        # The thread must let go first, or it could be the one to destroy this and the widgets it refers to.
         self.wait()
-        self.finished.emit()
-        self.setParent(None)
+        _running.discard(self)
+        self.let_go()
         result, error = self._outcome
         del self._outcome
         if self._abandoned or isinstance(error, Cancelled):
@@ -79,13 +90,13 @@ class Job(QObject):
             raise error
 
 
-def with_progress(
+def with_progress[Result](
     parent: QWidget,
     title: str,
     work: Callable[[Progress], Result],
     done: Callable[[Result], object],
     refused: Callable[[Exception], object] | None = None,
-) -> None:
+) -> Job:
     """Run a job behind a progress bar with Cancel, which appears only if the job takes a noticeable time."""
     dialog = QProgressDialog(title, "Cancel", 0, 0, parent, minimumDuration=300)
     dialog.setWindowTitle("Truthreel")
@@ -103,12 +114,46 @@ def with_progress(
     job.finished.connect(dialog.reset)
     job.finished.connect(dialog.deleteLater)
     dialog.canceled.connect(job.stop)
+    return job
 
 
-def finish_jobs(window: QWidget) -> None:
-    """Before a window closes: no thread may outlive what it reports to."""
-    jobs = window.findChildren(Job)
-    for job in jobs:
+def once_imported(parent: QWidget, name: str, then: Callable[[Any], object]) -> None:
+    """Call back with what "module:name" names. The first time, its libraries load on another thread."""
+    if name in _imported:
+        then(_imported[name])
+    else:
+        Job(parent, lambda _: _imported.setdefault(name, resolve_name(name)), then)
+
+
+def after_a_breath(parent: QWidget, then: Callable[[], object]) -> None:
+    """Break up work that only the UI thread can do, such as building widgets. Input is handled between."""
+    # A timer fires only after the painting that is due. If the window has gone, it never does.
+    breathed = threading.Event()
+    QTimer.singleShot(_BREATH_MILLISECONDS, parent, lambda: breathed.set())
+    Job(parent, lambda _: breathed.wait(_LONGEST_BREATH_SECONDS), lambda _: then())
+
+
+def discard_in_turn(widgets: Sequence[QWidget]) -> None:
+    """Destroy hidden widgets one at a time, with input handled between. The last holds the others."""
+
+    def discard() -> None:
+        widgets[0].deleteLater()
+        if widgets[1:]:
+            discard_in_turn(widgets[1:])
+
+    QTimer.singleShot(_BREATH_MILLISECONDS, widgets[-1], discard)
+
+
+def abandon_jobs(window: QWidget) -> None:
+    """Before a window closes. It does not wait: a job has its own connection, and reports nothing more."""
+    for job in window.findChildren(Job):
         job.abandon()
-    for job in jobs:
+        job.let_go()
+
+
+def finish_jobs() -> None:
+    """Before the program ends."""
+    for job in _running:
+        job.abandon()
+    for job in _running:
         job.wait()

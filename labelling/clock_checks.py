@@ -12,6 +12,7 @@ from labelling.clocks import DAY, HOUR, MINUTE, SECOND, has_clock, show_duration
 from labelling.errors import Refusal
 from labelling.spans import Times
 from labelling.study import Row
+lazy from labelling.tables import parse_time
 
 _MOST_DRIFT = 0.01
 """No clock gains or loses this share of the time that passes. It was set in between."""
@@ -31,7 +32,7 @@ class Check:
     id: int = 0
 
     @classmethod
-    def from_row(cls, row: Row) -> "Check":
+    def from_row(cls, row: Row) -> Check:
         return cls(row["at"], row["showed"], bool(row["reset"]), row["note"], row["id"])
 
     def to_row(self, number: int) -> Row:
@@ -50,8 +51,6 @@ class Check:
 
 def typed_check(at: str, showed: str | None, ahead: float | None, zone: str, reset: bool, note: str) -> Check:
     """From the true time, and either what the clock showed or by how many seconds it was ahead."""
-    from labelling.tables import parse_time
-
     if bool(showed) == (ahead is not None):
         raise Refusal("Give either the time that the clock showed, or how far ahead it was.")
     if ahead is not None and not abs(ahead * SECOND) < _LARGEST_OFFSET:

@@ -7,7 +7,8 @@ from its first frame. The size of the number tells the two apart, so it needs no
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from functools import cache
-from zoneinfo import ZoneInfo, available_timezones
+from importlib.resources import files
+from zoneinfo import ZoneInfo
 
 from labelling.errors import Refusal
 
@@ -53,8 +54,8 @@ def now() -> int:
 
 @cache
 def zone_names() -> list[str]:
-    # "localtime" is whatever this computer is set to, and no result may depend on that.
-    return sorted(available_timezones() - {"localtime", "Factory"})
+    # `available_timezones` would add this computer's own, such as "localtime", and opens 600 files to do so.
+    return sorted(set((files("tzdata") / "zones").read_text("utf-8").split()) - {"Factory"})
 
 
 def find_zone(name: str) -> ZoneInfo:
@@ -81,7 +82,8 @@ def show_time(time: int, zone: ZoneInfo, *, exact: bool = False) -> str:
     moment = to_datetime(time, zone)
     if exact:
         return f"{moment:%a} {moment.day} {moment:%b %Y %H:%M:%S}.{moment.microsecond // 1000:03} {moment:%Z}"
-    return f"{moment.day} {moment:%b %H:%M:%S}"
+    repeated = moment.utcoffset() != moment.replace(fold=1 - moment.fold).utcoffset()
+    return f"{moment.day} {moment:%b %H:%M:%S}" + f" {moment:%Z}" * repeated
 
 
 def show_date(time: int, zone: ZoneInfo) -> str:

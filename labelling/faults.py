@@ -4,10 +4,10 @@ import logging
 import platform
 import threading
 from contextlib import closing, suppress
-from importlib.metadata import version
-from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from traceback import format_exception
+lazy from importlib.metadata import version
+lazy from logging.handlers import RotatingFileHandler
 
 from labelling.folders import data_folder
 

@@ -5,7 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
-from tempfile import TemporaryDirectory
+
+lazy import av
+lazy import cv2
+lazy import numpy as np
 
 from labelling.cameras import Camera, list_cameras
 from labelling.errors import Refusal
@@ -14,6 +17,7 @@ from labelling.names import name_key
 from labelling.reviews.labels import Label
 from labelling.standard import current_standard, standard_at
 from labelling.study import Row, Study
+lazy from labelling.video.stills import as_jpeg, frame_at
 
 _LARGEST_FILE = 50_000_000
 _LONGEST_SIDE = 1280
@@ -52,9 +56,6 @@ class Zone:
 
 def picture_from_file(path: Path) -> bytes:
     """Made anew, which keeps a study small and leaves the file's own tags behind."""
-    import cv2
-    import numpy as np
-
     if path.stat().st_size > _LARGEST_FILE:
         raise Refusal(f"{path} is too large: the limit is {_LARGEST_FILE // 1_000_000} MB.")
     try:
@@ -63,23 +64,17 @@ def picture_from_file(path: Path) -> bytes:
         image = None
     if image is None:
         raise Refusal(f"{path} is not a picture that can be read. Use a PNG or a JPEG.")
-    scale = min(_LONGEST_SIDE / max(image.shape[:2]), 1)
-    size = [max(round(side * scale), 1) for side in image.shape[1::-1]]
-    return cv2.imencode(".jpg", cv2.resize(image, size, interpolation=cv2.INTER_AREA))[1].tobytes()
+    return as_jpeg(av.VideoFrame.from_ndarray(np.asarray(image, np.uint8), "bgr24"), _LONGEST_SIDE)
 
 
 def picture_at(study: Study, camera: Camera, time: int | None = None) -> bytes:
     """By default, the first frame of the camera's latest file that is there."""
-    from labelling.video.stills import save_still
-
     reel = load_reel(study, camera)
     if time is None:
         time = next((each.start for each in reversed(reel.pieces) if each.recording.path.is_file()), None)
     if time is None:
         raise Refusal(f"Camera '{camera.name}' has no footage here to take a picture from.")
-    with TemporaryDirectory() as folder:
-        save_still(reel, time, Path(folder, "still.png"))
-        return picture_from_file(Path(folder, "still.png"))
+    return as_jpeg(frame_at(reel, time), _LONGEST_SIDE)
 
 
 def picture_of(study: Study, label: Label) -> bytes:

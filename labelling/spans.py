@@ -1,5 +1,6 @@
 """Sets of half-open stretches of time."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from typing import Self
 
@@ -36,6 +37,11 @@ class Spans:
         return spans
 
     @classmethod
+    def union(cls, parts: Iterable[Spans]) -> Self:
+        edges = [(each.starts, each.ends) for each in list(parts) or [Spans()]]
+        return cls.from_arrays(*map(np.concatenate, zip(*edges, strict=True)))
+
+    @classmethod
     def between(cls, start: int | None, end: int | None) -> Self:
         """One span, open at whichever end is None."""
         return cls([(-_FOREVER if start is None else start, _FOREVER if end is None else end)])
@@ -55,37 +61,41 @@ class Spans:
         breaks[1:-1] = starts[1:] > ends[:-1]
         self.starts, self.ends = starts[breaks[:-1]], ends[breaks[1:]]
 
-    def __or__(self, other: "Spans") -> "Spans":
+    def __or__(self, other: Spans) -> Spans:
         if not (self and other):
             return self or other
         return Spans.from_arrays(
             np.concatenate([self.starts, other.starts]), np.concatenate([self.ends, other.ends])
         )
 
-    def __and__(self, other: "Spans") -> "Spans":
+    def __and__(self, other: Spans) -> Spans:
         if len(other) <= 1:
             return other and self.crop(other.starts[0], other.ends[0])
         return other & self if len(self) <= 1 else ~(~self | ~other)
 
-    def __sub__(self, other: "Spans") -> "Spans":
+    def __sub__(self, other: Spans) -> Spans:
         return ~(~self | other) if self and other else self
 
-    def __invert__(self) -> "Spans":
+    def __invert__(self) -> Spans:
         starts, ends = np.concatenate([[-_FOREVER], self.ends]), np.concatenate([self.starts, [_FOREVER]])
         filled = ends > starts
         return Spans._of(starts[filled], ends[filled])
 
-    def crop(self, start: int, end: int) -> "Spans":
+    def crop(self, start: int, end: int) -> Spans:
         """The part from `start` to `end`. Its cost is that of the part, not of the whole."""
         inside = slice(
             self.ends.searchsorted(start, "right"), self.starts.searchsorted(end) if start < end else 0
         )
         return Spans._of(np.maximum(self.starts[inside], int(start)), np.minimum(self.ends[inside], int(end)))
 
-    def shift(self, by: int) -> "Spans":
+    def meets(self, start: int, end: int) -> bool:
+        """Whether any of it lies from `start` to `end`."""
+        return start < end and bisect_right(self.ends.data, start) < bisect_left(self.starts.data, end)
+
+    def shift(self, by: int) -> Spans:
         return Spans.from_arrays(self.starts + by, self.ends + by)
 
-    def bridge(self, longest_gap: int) -> "Spans":
+    def bridge(self, longest_gap: int) -> Spans:
         """With every gap up to that length filled in."""
         widened = Spans.from_arrays(self.starts, self.ends + longest_gap)
         return Spans.from_arrays(widened.starts, widened.ends - longest_gap)
@@ -94,6 +104,11 @@ class Spans:
         """For each time, whether it lies inside."""
         at = np.asarray(times, dtype=np.int64)
         return np.asarray(np.searchsorted(self.starts, at, "right") > np.searchsorted(self.ends, at, "right"))
+
+    def covers_sorted(self, times: Times) -> NDArray[np.bool_]:
+        """As `covers`, with a search for each span in place of one for each time."""
+        edges = times.searchsorted(np.column_stack([self.starts, self.ends]).ravel())
+        return np.repeat(np.arange(len(edges) + 1) % 2 == 1, np.diff(edges, prepend=0, append=len(times)))
 
     def length_before(self, times: ArrayLike) -> Times:
         """For each time, how much lies before it."""
@@ -107,7 +122,7 @@ class Spans:
         return int((self.ends - self.starts).sum())
 
     def __contains__(self, time: int) -> bool:
-        return bool(self.covers(time))
+        return self.meets(time, time + 1)
 
     def __iter__(self) -> Iterator[tuple[int, int]]:
         return zip(self.starts.tolist(), self.ends.tolist(), strict=True)
@@ -116,7 +131,11 @@ class Spans:
         return len(self.starts)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Spans) and list(self) == list(other)
+        return (
+            isinstance(other, Spans)
+            and np.array_equal(self.starts, other.starts)
+            and np.array_equal(self.ends, other.ends)
+        )
 
     def __repr__(self) -> str:
         return f"Spans({list(self)})"

@@ -136,7 +136,7 @@ class Standard(Document):
         """What each of these types is called now. Those that the standard lacks are left out."""
         return {name: found.name for name in set(names) if (found := self.find(name))}
 
-    def with_types(self, more: Iterable[EventType]) -> "Standard":
+    def with_types(self, more: Iterable[EventType]) -> Standard:
         """With those of the given types that it lacks."""
         new = tuple(each for each in more if self.find(each.name) is None)
         return Standard(guidance=self.guidance, types=self.types + new)

@@ -9,11 +9,13 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from sqlite_utils import Database
+lazy import pyarrow as pa
 
 from labelling.errors import Refusal
 from labelling.names import counted
 from labelling.packs.chain import chain_fault, record_kinds
 from labelling.study import Row, Study
+lazy from metrics.alerts.rows import query_rows, words_digest
 
 PROVES = (
     "Whoever holds a study could rewrite all of it, log included. A chain is evidence only once its "
@@ -57,14 +59,20 @@ def chain_fingerprint(study: Study) -> str:
     return str(study.rows("SELECT hash FROM log ORDER BY id DESC LIMIT 1")[0]["hash"])
 
 
-def verify_study(study: Study, noted: str = "") -> Audit:
-    """`noted` is a fingerprint from an earlier time, which must still be in the chain."""
-    noted = "".join(noted.split()).lower()
-    if noted and not re.fullmatch(f"[0-9a-f]{{{_SHORTEST_FINGERPRINT},64}}", noted):
+def typed_fingerprint(words: str) -> str:
+    """All of one, or its beginning. Nothing at all is none."""
+    typed = "".join(words.split()).lower()
+    if typed and not re.fullmatch(f"[0-9a-f]{{{_SHORTEST_FINGERPRINT},64}}", typed):
         raise Refusal(
-            "That is not a study's fingerprint, which has 64 of the characters 0 to 9 and a to f. "
+            "That is not a fingerprint, which has 64 of the characters 0 to 9 and a to f. "
             f"Give all of it, or at least the first {_SHORTEST_FINGERPRINT}."
         )
+    return typed
+
+
+def verify_study(study: Study, noted: str = "") -> Audit:
+    """`noted` is a fingerprint from an earlier time, which must still be in the chain."""
+    noted = typed_fingerprint(noted)
     # A temporary copy stands still while it is checked, and keeps no reviewer waiting to write.
     with study.again() as source, closing(Database(sqlite3.connect(""), execute_plugins=False)) as db:
         try:
@@ -114,8 +122,6 @@ def _altered_views(db: Database) -> Iterator[str]:
 
 def _alert_faults(db: Database) -> Iterator[str]:
     """Alerts are too many for the log, so it vouches for each import's digests of them."""
-    from metrics.alerts.rows import query_rows, words_digest
-
     vouched = 0
     for kept in db.query("SELECT * FROM imports_history"):
         try:
@@ -128,7 +134,7 @@ def _alert_faults(db: Database) -> Iterator[str]:
             if words_digest(db, kept["id"], (text for (text,) in extras)) != kept["words_digest"]:
                 yield f"The names or other columns of the alerts from '{kept['file']}' have been changed."
             same = hashlib.sha256(query_rows(db, *place).data).hexdigest() == kept["rows_digest"]
-        except (ValueError, TypeError, OverflowError):
+        except ValueError, TypeError, OverflowError:
             same = False
         if not same:
             yield f"The alerts from '{kept['file']}' differ from those that were imported."
@@ -144,13 +150,11 @@ def _alert_faults(db: Database) -> Iterator[str]:
 
 
 def _source_digest(kept: Row) -> str | None:
-    import pyarrow as pa
-
     digest = hashlib.sha256()
     try:
         stream = pa.input_stream(pa.py_buffer(kept["source"]), compression="zstd")
         while block := stream.read(_BLOCK):
             digest.update(block)
-    except (OSError, TypeError):
+    except OSError, TypeError:
         return None
     return digest.hexdigest()

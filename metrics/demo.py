@@ -23,6 +23,7 @@ from metrics.schema import open_as_manager
 from metrics.study_rules import leads, study_rules
 from metrics.systems import set_live_threshold
 from resources.demo import DemoFiles, make_demo_files
+lazy from metrics.report.folder import issue_report
 
 
 def default_folder() -> Path:
@@ -64,9 +65,8 @@ def _fill(study: Study, files: DemoFiles) -> None:
         span = from_datetime(start), from_datetime(end)
         assign_task(study, find_camera(study, camera), *span, leads(study_rules(study).values()))
     for each in files.systems:
-        system = import_alerts(
-            study, each.name, read_table(each.alerts, ALERTS), ReadOptions(), Coverage()
-        ).system
+        alerts = read_table(each.alerts, ALERTS)
+        system = import_alerts(study, each.name, alerts, ReadOptions(), Coverage()).system
         map_names(study, system, {"camera": each.cameras, "type": each.types})
         set_live_threshold(study, system, each.threshold)
         claim = Claim(type="intrusion", recall=0.99, false_alarms_per_camera_day=1)
@@ -75,8 +75,6 @@ def _fill(study: Study, files: DemoFiles) -> None:
 
 def demo_report(study: Study, folder: Path) -> Path:
     """The page to open. Making it is no look at the alerts, so the demo's open tasks stay blind."""
-    from metrics.report.folder import issue_report
-
     latest = next(iter(list_issued(study)), None)
     if latest and latest.entry >= study.last_change() and (folder / latest.folder / HTML).is_file():
         return folder / latest.folder / HTML

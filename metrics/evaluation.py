@@ -7,11 +7,13 @@ from typing import Any
 
 import pandas as pd
 
+from labelling.errors import Refusal
 from labelling.names import name_key
 from metrics import wording
 from metrics.accounting import Hours
 from metrics.alerts.store import Import
-from metrics.clocks import lag_warnings
+from metrics.clocks.lags import lag_warnings
+from metrics.doubts import Flaws
 from metrics.plan.counting import as_counted
 from metrics.plan.estimators import Estimator
 from metrics.plan.scope import Sample, Scope
@@ -42,6 +44,8 @@ class Evaluation:
     """Where some edits were not blind: the evidence with them if `blind`, or else without."""
     renamed: Mapping[str, str] = field(default_factory=dict)
     """What each type is called now, if the plan knows it by another name."""
+    flaws: Flaws = field(default_factory=Flaws)
+    """What `doubts` rests on, beside the imports, the sample and the evidence."""
 
     @property
     def scope(self) -> Scope:
@@ -54,7 +58,10 @@ class Evaluation:
 
     @cached_property
     def scorecard(self) -> Scorecard:
-        scorecard = score(as_counted(self.evidence, self.rules, self.sample), self.rules)
+        try:
+            scorecard = score(as_counted(self.evidence, self.rules, self.sample), self.rules)
+        except Refusal as refusal:
+            raise Refusal(f"{self.system.title}: {refusal}") from refusal
         scorecard.by_type = {
             name: Estimator(scorecard, name, self.sample).tally(plain)
             for name, plain in scorecard.by_type.items()
@@ -73,29 +80,23 @@ class Evaluation:
 
     @cached_property
     def cautions(self) -> list[str]:
-        tried = [name for name, rules in self.planned.items() if self.rules.get(name, rules) != rules]
-        off_plan = [
-            "These are not the plan's rules or threshold, so the verdict does not rest on these figures."
-        ]
+        said = list(self.doubts)
+        if any(self.rules.get(name, rules) != rules for name, rules in self.planned.items()):
+            said.append(
+                "These are not the plan's rules or threshold, so the verdict does not rest on these figures."
+            )
         lead_in, lead_out = leads(self.rules.values())
-        unseen = any(
-            each.task.lead_in < lead_in or each.task.lead_out < lead_out for each in self.sample.selections
-        )
-        short = [
-            "The rule reaches further than the tasks' lead-in or lead-out, "
-            "so some false alarms may have an unseen event."
-        ]
-        lags = lag_warnings(self.scorecard) if self.is_whole else []
-        return [
-            *self.doubts,
-            *off_plan * bool(tried),
-            *short * unseen,
-            *self.scorecard.scale_warnings(),
-            *lags,
-        ]
+        tasks = (each.task for each in self.sample.selections)
+        if any(task.lead_in < lead_in or task.lead_out < lead_out for task in tasks):
+            said.append(
+                "The rule reaches further than the tasks' lead-in or lead-out, "
+                "so some false alarms may have an unseen event."
+            )
+        said += self.scorecard.rule_warnings()
+        return said + lag_warnings(self.scorecard) if self.is_whole else said
 
     @cached_property
-    def _other(self) -> "Evaluation | None":
+    def _other(self) -> Evaluation | None:
         return replace(self, evidence=self.other_reading, other_reading=None) if self.other_reading else None
 
     def remarks(self, type_name: str) -> list[str]:
@@ -104,12 +105,10 @@ class Evaluation:
         if missed := self.estimator(type_name).missed_in_period():
             said.append(wording.extrapolated(self.scorecard.by_type[type_name], missed))
         if self._other and (other := self._other.tally(type_name)):
-            which = (
-                "With the edits that were not blind"
-                if self.blind
-                else "Some edits were not blind. Without them"
-            )
-            said.append(f"{which}: {wording.in_brief(other)}.")
+            if self.blind:
+                said.append(f"With the edits that were not blind: {wording.in_brief(other)}.")
+            else:
+                said.append(f"Some edits were not blind. Without them: {wording.in_brief(other)}.")
         return said
 
     def to_json(self, curve: bool = False) -> dict[str, Any]:
@@ -123,7 +122,7 @@ class Evaluation:
             figures["corrected" if self.blind else "blind"] = self._other.to_json()["by_type"]
         return figures | {"source": self.scope.source, "period": self.scope.period}
 
-    def recall_against(self, other: "Evaluation", type_name: str) -> str:
+    def recall_against(self, other: Evaluation, type_name: str) -> str:
         """Alert clips show no misses, but they do show who catches more."""
         ratio = self.estimator(type_name).recall_against(other.estimator(type_name))
         if ratio.value is None:
@@ -136,12 +135,12 @@ class Evaluation:
             f"(95% interval {wording.interval(ratio, '{:.2f}'.format)})."
         )
 
-    def scored(self) -> "Evaluation":
+    def scored(self) -> Evaluation:
         """Itself, with the work done now, for a window that must not do it on its own thread."""
         _ = self.scorecard.events, self.scorecard.alerts, self.cautions, self._other and self._other.scorecard
         return self
 
-    def with_rules(self, type_name: str | None = None, **changes: Any) -> "Evaluation":
+    def with_rules(self, type_name: str | None = None, **changes: Any) -> Evaluation:
         """The same evidence under another rule, for one type or for all."""
         changed = {
             name: replace(each, **changes) for name, each in self.rules.items() if type_name in (None, name)

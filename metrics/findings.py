@@ -117,9 +117,6 @@ def on_camera(scorecard: Scorecard, table: str, camera: str) -> pd.DataFrame:
 
 
 def in_scored_time(scorecard: Scorecard, alerts: pd.DataFrame) -> NDArray[np.bool_]:
-    """Other alerts are shown only on request, since whoever has seen them can no longer review that
-    time blind."""
-    judged = (
-        alerts["outcome"].isin([AlertOutcome.DETECTION, AlertOutcome.REPEAT, AlertOutcome.LATE]).to_numpy()
-    )
-    return np.asarray(judged | inside(by_camera(scorecard.evidence.reviewed), alerts))
+    """Other alerts are shown only on request: whoever sees them can no longer review their time blind."""
+    of_events = alerts["outcome"].isin([AlertOutcome.DETECTION, AlertOutcome.REPEAT, AlertOutcome.LATE])
+    return np.asarray(of_events.to_numpy() | inside(by_camera(scorecard.evidence.reviewed), alerts))

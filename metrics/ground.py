@@ -1,9 +1,9 @@
 """From a study to evaluations. Every view and command gets its alerts here, so the seal holds for all."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 
 import pandas as pd
 
@@ -17,14 +17,18 @@ from labelling.reviews.reference import Reference, build_reference
 from labelling.spans import Spans
 from labelling.study import Study
 from metrics import doubts
-from metrics.accounting import account_for_time, not_covered
+from metrics.accounting import Hours, account_for_time, not_covered, other_versions
 from metrics.alerts.ours import Alerts, read_through_seal
 from metrics.alerts.outages import load_outages
 from metrics.alerts.store import list_imports
+from metrics.analysis.settings import Settings, load_settings
+from metrics.clocks.checks import clocks_by_camera
 from metrics.evaluation import Evaluation
 from metrics.plan.counting import cut_at_the_seal
 from metrics.plan.deviations import Deviation, list_deviations
+from metrics.plan.edges import Watched, near_unseen_leads, watched_in_samples
 from metrics.plan.looks import ANY_CAMERA, blind_reading, record_look
+from metrics.plan.model import Period
 from metrics.plan.scope import (
     SEALED,
     CameraSpans,
@@ -44,6 +48,8 @@ from metrics.scoring import Evidence, Rules
 from metrics.study_rules import study_rules
 from metrics.systems import System, choose_systems
 
+_ByType = dict[str, Rules]
+
 
 class NothingReviewed(Refusal):
     pass
@@ -51,6 +57,11 @@ class NothingReviewed(Refusal):
 
 class UndeclaredCameras(Refusal):
     """A recorder that keeps only what triggered it has no footage of what was missed."""
+
+
+def armed_time(state: PlanState | None, scope: Scope, system: System) -> CameraSpans:
+    armed = state.armed[scope.period] if state and scope.period else {}
+    return {camera.name: spans & system.version.time for camera, spans in armed.items()}
 
 
 class Ground:
@@ -62,8 +73,16 @@ class Ground:
         self._alerts: dict[int, Alerts] = {}
         self._samples: dict[Scope, Sample] = {}
 
+    def settings(self, scope: Scope) -> Settings:
+        """The study's, with the armed hours that a sample was drawn from."""
+        settings = load_settings(self.study)
+        if not (self.state and scope.period and (plan := self.state.plan).armed):
+            return settings
+        hours = plan.armed_hours(dict(plan.periods())[scope.period])
+        return replace(settings, armed_hours=hours) if hours else settings
+
     @cached_property
-    def times(self) -> list[CameraTime]:
+    def times(self) -> Sequence[CameraTime]:
         return camera_times(self.study)
 
     @cached_property
@@ -81,6 +100,10 @@ class Ground:
     @cached_property
     def _selections(self) -> list[Selection]:
         return all_drawn(self.study, self._blind_reading)
+
+    @cached_property
+    def _watched(self) -> Watched:
+        return watched_in_samples(self.study)
 
     @cached_property
     def scopes(self) -> list[Scope]:
@@ -113,10 +136,8 @@ class Ground:
 
     def systems(self, name: str | None = None, period: str | None = None) -> list[System]:
         """The system of that name, or all, once for each version that ran in the period."""
-        periods = dict(self.state.plan.periods()) if self.state else {}
-        during = next(
-            (Spans([p.span(self.study.zone)]) for key, p in periods.items() if key == period), ~Spans()
-        )
+        periods: dict[str | None, Period] = dict(self.state.plan.periods()) if self.state else {}
+        during = Spans([periods[period].span(self.study.zone)]) if period in periods else ~Spans()
         running = [
             replace(each, version=version, threshold=self._threshold(each))
             for each in choose_systems(self.study, None)
@@ -143,12 +164,9 @@ class Ground:
             whole = read_through_seal(self.study, system, extras=self._extras)
             if self.sealed_time:
                 unplaced = ~whole.rows["camera"].isin(whole.maps["camera"].ours).to_numpy()
-                shown = ~(
-                    inside(self.sealed_time, whole.rows) | (unplaced & sealed_rows(self.state, whole.rows))
-                )
-                whole = replace(
-                    whole, rows=whole.rows[shown].reset_index(drop=True), aside=whole.aside[shown]
-                )
+                may_be_sealed = unplaced & sealed_rows(self.state, whole.rows)
+                shown = ~(inside(self.sealed_time, whole.rows) | may_be_sealed)
+                whole = Alerts(whole.rows[shown].reset_index(drop=True), whole.aside[shown], whole.maps)
             self._alerts[system.id] = whole
         return self._alerts[system.id]
 
@@ -164,7 +182,7 @@ class Ground:
         blind: bool | None = None,
     ) -> list[Evaluation]:
         """The system of that name or every system, with `changes` made to the rule of each type."""
-        self.systems(name)
+        self.systems(name)  # A wrong name is refused before the lack of a review is.
         scope = self.choose_scope(source, period)
         evaluations = (self.evaluate(each, scope, blind=blind) for each in self.systems(name, scope.period))
         return [each.with_rules(None, **(changes or {})) for each in evaluations]
@@ -175,85 +193,77 @@ class Ground:
         """By default a sample is scored on blind labels, and free review on the labels as they stand."""
         scope = scope or self.choose_scope()
         sample = self._sample(scope)
-        if scope not in self.scopes:
-            raise NothingReviewed(f"Nothing has been signed off for {scope.title.lower()}.")
-        if sent_back := sum(bool(each.task.redo) for each in sample.selections):
-            # Only tasks that hold labels come back after a narrowing, so the rest are no fair sample.
-            raise NothingReviewed(
-                f"An amendment of the standard has sent back {counted(sent_back, 'task')} of this "
-                "sample. There is no result until those are signed off again."
-            )
         alerts, imports = self.alerts(system), list_imports(self.study, system)
         for each in alerts.maps.values():
             each.check(system)
+        cameras = alerts.maps["camera"]
+        uncovered = not_covered(imports, cameras, clocks_by_camera(self.study, system))
+        sample = replace(sample, limits=[*sample.limits, other_versions(system, cameras), uncovered])
         types = [*(each.name for each in self.reference.standard.types), *alerts.maps["type"].undecided]
-        running = Exclusion(
-            "While another version ran",
-            dict.fromkeys(alerts.maps["camera"].ours, system.version.time),
-            keeps=True,
-        )
-        sample = replace(
-            sample, limits=[*sample.limits, running, not_covered(imports, alerts.maps["camera"])]
-        )
-        strata = sample.strata if scope.source is Source.SWEEP and len(sample.strata) > 1 else ()
+        rules, planned = self._rules(types, system.threshold)
         kept, outages = alerts.rows[~alerts.aside].reset_index(drop=True), self.outages(system)
+        exclusions = [sample.own, *near_unseen_leads(sample, self._watched), *sample.limits]
+        strata = sample.strata if scope.source is Source.SWEEP and len(sample.strata) > 1 else ()
 
-        wanted = scope.source is not Source.FREE if blind is None else blind
-        references = [self.reference, *filter(None, [self._blind_reference])]
-        if wanted:
-            references.reverse()
-        accounts = [
-            account_for_time(each, types, self.times, [sample.own, *sample.limits], strata)
-            for each in references
-        ]
-        planned = self.state.plan.rules if self.state else {}
-        current = self.reference.standard.current_names(planned)
-        own = partial(replace, threshold=system.threshold)
-        fixed = {current[name]: own(each) for name, each in planned.items() if name in current}
-        saved = study_rules(self.study)
-        rules = {name: own(saved.get(name, Rules())) for name in types} | fixed
-        evidence, *other = (
-            Evidence(
-                cut_at_the_seal(each.events, rules, self.sealed_time),
-                kept,
-                reviewed,
-                outages,
-                self.study.zone,
-                types,
-            )
-            for each, (reviewed, _) in zip(references, accounts, strict=True)
+        def read(reference: Reference) -> tuple[Evidence, dict[str, Hours]]:
+            reviewed, hours = account_for_time(reference, types, self.times, exclusions, strata)
+            events = cut_at_the_seal(reference.events, rules, self.sealed_time)
+            return Evidence(events, kept, reviewed, outages, self.study.zone, types), hours
+
+        if blind is None:
+            blind = scope.source is not Source.FREE
+        reference, other = self.reference, self._blind_reference
+        if blind and other:
+            reference, other = other, reference
+        evidence, hours = read(reference)
+        flaws = doubts.Flaws(
+            unmapped={each.kind: each.undecided for each in alerts.maps.values()},
+            overruled=reference.overruled,
+            trained=trained_on(self.study, system) if scope.period != "shakedown" else {},
+            unfilmed=doubts.unfilmed_time(sample, self.times),
+            overlaid=doubts.overlaid_time(self.study, self.reference),
         )
-        trained = trained_on(self.study, system) if scope.period != "shakedown" else {}
         return Evaluation(
             system,
             evidence,
             rules,
-            accounts[0][1],
+            hours,
             imports,
-            alerts.rows[alerts.aside],
-            [
-                *doubts.about_imports(imports, alerts.maps.values()),
-                *doubts.about_silences(evidence, imports, sample.population),
-                *doubts.about_reference(references[0]),
-                *doubts.about_sample(sample, evidence, trained),
-                *doubts.about_extent(sample, self._armed(scope, system), self.times),
-                *doubts.about_overlays(self.study, self.reference),
-            ],
-            sample,
-            fixed,
-            blind=wanted or not other,
-            other_reading=next(iter(other), None),
-            renamed={was: name for was, name in current.items() if was != name},
+            set_aside=alerts.rows[alerts.aside],
+            doubts=doubts.in_words(flaws, imports, sample, evidence, armed_time(self.state, scope, system)),
+            sample=sample,
+            planned=planned,
+            blind=blind or other is None,
+            other_reading=read(other)[0] if other else None,
+            renamed={was: name for was, name in self._names_of_planned_types.items() if was != name},
+            flaws=flaws,
         )
 
-    def _armed(self, scope: Scope, system: System) -> CameraSpans:
-        armed = self.state.armed[scope.period] if self.state and scope.period else {}
-        return {camera.name: spans & system.version.time for camera, spans in armed.items()}
+    @cached_property
+    def _names_of_planned_types(self) -> Mapping[str, str]:
+        """From the plan's name for each to the standard's present one."""
+        return self.reference.standard.current_names(self.state.plan.rules if self.state else {})
+
+    def _rules(self, types: Sequence[str], threshold: float | None) -> tuple[_ByType, _ByType]:
+        """The rules of every type, and those of them that the plan fixes."""
+        names, saved = self._names_of_planned_types, study_rules(self.study)
+        in_plan = self.state.plan.rules if self.state else {}
+        planned = {names[was]: replace(in_plan[was], threshold=threshold) for was in in_plan if was in names}
+        rules = {name: replace(saved.get(name, Rules()), threshold=threshold) for name in types}
+        return rules | planned, planned
 
     def _sample(self, scope: Scope) -> Sample:
         if scope not in self._samples:
             sample = sample_of(self.study, self.state, scope, self._selections)
             self._samples[scope] = self._without_triggered(sample)
+        if scope not in self.scopes:
+            raise NothingReviewed(f"Nothing has been signed off for {scope.title.lower()}.")
+        if sent_back := sum(bool(each.task.redo) for each in self._samples[scope].selections):
+            # Only tasks that hold labels come back after a narrowing, so the rest are no fair sample.
+            raise NothingReviewed(
+                f"An amendment of the standard has sent back {counted(sent_back, 'task')} of this "
+                "sample. There is no result until those are signed off again."
+            )
         return self._samples[scope]
 
     def _without_triggered(self, sample: Sample) -> Sample:

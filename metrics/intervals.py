@@ -10,22 +10,45 @@ Conventions
 - scipy is imported at first use, as the window imports this module when it starts.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+lazy from metrics.distributions import special
+
 FEWEST_DAYS = 7
 """Fewer days say too little about how days differ."""
 
 _LOW, _HIGH = 0.025, 0.975
-_NOT_MEASURABLE = "not measurable"
+NOT_MEASURABLE = "not measurable"
 WEIGHTED = ", weighted by the chance of selection"
 
 
+@dataclass(frozen=True, eq=False)
+class Daily:
+    """All that `proportion` or `rate` was given, so that a trend can work the interval out again."""
+
+    counts: NDArray[Any]
+    out_of: NDArray[Any]
+    heaviest: float
+    squares: float | None = None
+
+
+class Bounded:
+    """For whatever may have the two ends of an interval."""
+
+    low: float | None
+    high: float | None
+
+    @property
+    def interval(self) -> list[float] | None:
+        return None if self.low is None or self.high is None else [self.low, self.high]
+
+
 @dataclass(frozen=True)
-class Estimate:
+class Estimate(Bounded):
     """A ratio, with the counts that it rests on and the method of its interval."""
 
     numerator: float
@@ -35,6 +58,7 @@ class Estimate:
     method: str
     weighted: float | None = None
     """Under unequal sampling, the ratio itself. The counts above are then those that were seen."""
+    daily: Daily | None = field(default=None, compare=False, repr=False)
 
     @property
     def value(self) -> float | None:
@@ -42,22 +66,16 @@ class Estimate:
             return self.weighted
         return self.numerator / self.denominator if self.denominator else None
 
-    @property
-    def interval(self) -> list[float] | None:
-        return None if self.low is None or self.high is None else [self.low, self.high]
-
 
 def proportion(successes: ArrayLike, trials: ArrayLike, heaviest: float = 1.0) -> Estimate:
     """Successes over trials: Clopper–Pearson, on Korn and Graubard's effective number of trials.
 
     Trials may be weighted. They then count for no more than their total over the `heaviest` weight.
     """
-    from scipy import special
-
     daily_successes, daily_trials = np.atleast_1d(successes, trials)
     count, total = daily_successes.sum().item(), daily_trials.sum().item()
     if not total:
-        return Estimate(count, total, None, None, _NOT_MEASURABLE)
+        return Estimate(count, total, None, None, NOT_MEASURABLE)
     share, effective = count / total, total / heaviest
     if len(daily_trials) < FEWEST_DAYS:
         method = "exact Clopper–Pearson (no dates, or under seven days)"
@@ -71,7 +89,8 @@ def proportion(successes: ArrayLike, trials: ArrayLike, heaviest: float = 1.0) -
     hits, misses = effective * share, effective * (1 - share)
     low = special.betaincinv(hits, misses + 1, _LOW) if count else 0
     high = special.betaincinv(hits + 1, misses, _HIGH) if count < total else 1
-    return Estimate(count, total, float(low), float(high), method + WEIGHTED * (heaviest != 1))
+    daily = Daily(daily_successes, daily_trials, heaviest)
+    return Estimate(count, total, float(low), float(high), _weighted(method, heaviest), daily=daily)
 
 
 def rate(
@@ -89,8 +108,9 @@ def rate(
         method = f"Poisson, allowing for variation between {days:,} days (quasi-Poisson)"
     squares = count if squares is None else squares
     dispersion = _dispersion(daily_counts, daily_exposures, squares)
-    method += WEIGHTED * (heaviest != 1)
-    return _gamma(count, float(daily_exposures.sum()), squares * dispersion, heaviest * dispersion, method)
+    method = _weighted(method, heaviest)
+    found = _gamma(count, float(daily_exposures.sum()), squares * dispersion, heaviest * dispersion, method)
+    return replace(found, daily=Daily(daily_counts, daily_exposures, heaviest, squares))
 
 
 def rate_elsewhere(
@@ -107,17 +127,15 @@ def rate_elsewhere(
     # Weather is shared by all cameras, so their differences do not show it, and the two spreads add.
     spread = _dispersion(counts, exposures, squares) + _dispersion(daily_counts, daily_exposures, squares) - 1
     method = f"Poisson, allowing for variation between {cameras:,} cameras and between days"
-    method += WEIGHTED * (heaviest != 1)
+    method = _weighted(method, heaviest)
     return _gamma(count, float(exposures.sum()), squares * spread, heaviest * spread, method)
 
 
 def ratio_of_totals(first: ArrayLike, second: ArrayLike, day: ArrayLike) -> Estimate:
     """Two systems' weighted detections of the same events, each on its `day`. The interval is on the log."""
-    from scipy import special
-
     a, b = np.asarray(first, dtype=float), np.asarray(second, dtype=float)
     if not (a.sum() and b.sum()):
-        return Estimate(float(a.sum()), 0, None, None, _NOT_MEASURABLE)
+        return Estimate(float(a.sum()), 0, None, None, NOT_MEASURABLE)
     residuals = a / a.sum() - b / b.sum()
     daily = np.bincount(np.unique(day, return_inverse=True)[1], residuals)
     variance = max(np.square(residuals).sum(), _sandwich(daily, len(daily)) if len(daily) > 1 else 0)
@@ -128,9 +146,11 @@ def ratio_of_totals(first: ArrayLike, second: ArrayLike, day: ArrayLike) -> Esti
     return Estimate(float(a.sum()), float(b.sum()), float(ratio / reach), float(ratio * reach), method)
 
 
-def _dispersion(counts: NDArray[Any], exposures: NDArray[Any], least_variance: float) -> float:
-    from scipy import special
+def _weighted(method: str, heaviest: float) -> str:
+    return method if heaviest == 1 else method + WEIGHTED
 
+
+def _dispersion(counts: NDArray[Any], exposures: NDArray[Any], least_variance: float) -> float:
     clusters, count = int(np.count_nonzero(exposures)), counts.sum()
     if clusters < FEWEST_DAYS or not least_variance:
         return 1
@@ -141,17 +161,16 @@ def _dispersion(counts: NDArray[Any], exposures: NDArray[Any], least_variance: f
 
 def _gamma(count: float, exposure: float, variance: float, one_more: float, method: str) -> Estimate:
     """Gamma quantiles with the count's mean and variance. The upper one allows for `one_more`."""
-    from scipy import special
 
     def quantile(mean: float, variance: float, share: float) -> float:
         return float(special.gammaincinv(mean**2 / variance, share) * variance / mean / exposure)
 
     if not exposure:
-        return Estimate(count, exposure, None, None, _NOT_MEASURABLE)
+        return Estimate(count, exposure, None, None, NOT_MEASURABLE)
     low = quantile(count, variance, _LOW) if count else 0.0
     return Estimate(count, exposure, low, quantile(count + one_more, variance + one_more**2, _HIGH), method)
 
 
 def _sandwich(residuals: ArrayLike, days: int) -> float:
     """The variance of a total, from how far each day lies from what was expected of it."""
-    return days / (days - 1) * float(np.square(residuals).sum())
+    return days / (days - 1) * float(np.square(np.asarray(residuals)).sum())

@@ -2,12 +2,10 @@
 
 from pathlib import Path
 
-from sqlite_utils import Database, Migrations
-
 from labelling.errors import Refusal
+from labelling.footage.tables import CLOCK_CHECK
 from labelling.packs.opening import is_pack
-from labelling.study import Study, history_table
-from metrics.clocks import tables as clock_tables
+from labelling.study import Database, Migrations, Study, history_table
 from metrics.plan.tables import create_tables
 from metrics.report import tables as report_tables
 from metrics.trend import tables as trend_tables
@@ -67,6 +65,7 @@ def first_tables(db: Database) -> None:
     history_table(db, "settings", {"id": str, "value": str})
     history_table(db, "conditions", {"id": int, "name": str, "camera": int, "start": int, "end": int})
     create_tables(db)
-    clock_tables.create_tables(db)
+    # A check with no camera speaks for all that have none of their own.
+    history_table(db, "system_clock_checks", {**CLOCK_CHECK, "system": int})
     trend_tables.create_tables(db)
     report_tables.create_tables(db)

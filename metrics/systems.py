@@ -63,14 +63,17 @@ def find_system(study: Study, name: str | None) -> System:
 
 
 def ensure_system(study: Study, edit: Edit, name: str) -> System:
+    """One whose exports were all withdrawn comes back with its threshold, names, outages and checks."""
     if not name.strip():
         raise Refusal("Give the system a name.")
     for system in list_systems(study):
         if name_key(system.name) == name_key(name):
             return system
-    system = System(edit.next_id("systems"), name.strip())
-    edit.put("systems", {"id": system.id, "name": system.name})
-    return system
+    history = study.rows("SELECT id, name, threshold FROM systems_history ORDER BY added DESC")
+    former = (row for row in history if name_key(row["name"]) == name_key(name))
+    row = next(former, {"id": edit.next_id("systems")}) | {"name": name.strip()}
+    edit.put("systems", row)
+    return System(**row)
 
 
 def set_live_threshold(study: Study, system: System, threshold: float | None) -> None:

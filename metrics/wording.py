@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from labelling.clocks import HOUR, show_duration
 from labelling.names import counted
+from metrics import intervals
 from metrics.scoring import AlertOutcome, Estimate, Tally
 
 SCOPE = (
@@ -15,10 +16,11 @@ UNWEIGHTED = (
     "These are counts of the sample, which took some time more densely than other. They are not weighted."
 )
 NOT_WHOLE = (
-    "This needs both misses and false alarms, so it needs a sweep or free review of continuous footage."
+    "This needs both misses and false alarms, so it needs a sweep or free review of continuous footage. "
+    "For any other source, see 'score'."
 )
 TRIED_THRESHOLD = "A threshold chosen from these results flatters them. Confirm it on other footage."
-NOT_MEASURABLE = "not measurable"
+NOT_MEASURABLE = intervals.NOT_MEASURABLE
 ALERT_FLOW = {
     "Detections": AlertOutcome.DETECTION,
     "False alarms": AlertOutcome.FALSE_ALARM,
@@ -32,14 +34,16 @@ ALERT_FLOW = {
 
 
 def percent(share: float) -> str:
-    """Never rounded to a flattering 100% or 0%."""
+    """Never rounded to a flattering 100% or 0%. NaN, which tables use for no value, is a dash."""
+    if math.isnan(share):
+        return "–"
     if 0 < share < 0.0005 or 0.9995 <= share < 1:
         return "<0.1%" if share < 0.5 else ">99.9%"
     return f"{share:.1%}" if 0 < share < 0.01 or 0.99 < share < 1 else f"{share:.0%}"
 
 
 def number(value: float) -> str:
-    """Two or three figures, with no exponent. NaN, which tables use for no value, is a dash."""
+    """Two or three figures, with no exponent. NaN is a dash."""
     if math.isnan(value):
         return "–"
     decimals = 0 if value == 0 or abs(value) >= 99.95 else max(1, 1 - math.floor(math.log10(abs(value))))
@@ -62,7 +66,7 @@ def figure(estimate: Estimate, show: Callable[[float], str]) -> str:
     return NOT_MEASURABLE if estimate.value is None else show(estimate.value)
 
 
-def interval(estimate: Estimate, show: Callable[[float], str]) -> str:
+def interval(estimate: intervals.Bounded, show: Callable[[float], str]) -> str:
     return " to ".join(map(show, estimate.interval or ()))
 
 
@@ -84,9 +88,8 @@ def headlines(tally: Tally) -> tuple[Headline, Headline, Headline, Headline]:
         if estimate.interval:
             counts += f"; 95% interval {interval(estimate, show)}"
         if estimate.value is None:
-            return Headline(
-                caption, NOT_MEASURABLE, lack if estimate.method == NOT_MEASURABLE else estimate.method
-            )
+            why = lack if estimate.method == NOT_MEASURABLE else estimate.method
+            return Headline(caption, NOT_MEASURABLE, why)
         return Headline(caption, show(estimate.value), counts)
 
     no_events = "no event in the reviewed time"
@@ -113,11 +116,10 @@ def headlines(tally: Tally) -> tuple[Headline, Headline, Headline, Headline]:
 
 
 def in_brief(tally: Tally) -> str:
-    missed, false_alarms, *_ = headlines(tally)
-    return (
-        f"missed {missed.figure}, recall {figure(tally.recall, percent)}, "
-        f"false alarms a camera-day {false_alarms.figure}"
-    )
+    missed, false_alarms, recall, _ = headlines(tally)
+    shown = {"missed": missed, "recall": recall, "false alarms a camera-day": false_alarms}
+    parts = [f"{what} {each.figure}" for what, each in shown.items() if each.figure != NOT_MEASURABLE]
+    return ", ".join(parts) or NOT_MEASURABLE
 
 
 def extrapolated(tally: Tally, missed: Estimate) -> str:
@@ -126,16 +128,15 @@ def extrapolated(tally: Tally, missed: Estimate) -> str:
 
     return (
         f"{counted(tally.missed, 'miss', 'misses')} seen in the sample: "
-        f"about {figure(missed, rounded)} in all the "
-        f"time that it was drawn from (95% interval {interval(missed, rounded)})."
+        f"about {figure(missed, rounded)} in all the time that it was drawn from "
+        f"(95% interval {interval(missed, rounded)})."
     )
 
 
 def rests_on(tally: Tally) -> str:
+    words = f"{show_duration(tally.reviewed_time)} of footage reviewed"
     down = tally.reviewed_time - tally.up_time
-    return f"{show_duration(tally.reviewed_time)} of footage reviewed" + (
-        f", of which the system was down for {show_duration(down)}" if down else ""
-    )
+    return f"{words}, of which the system was down for {show_duration(down)}" if down else words
 
 
 def alert_flow(tally: Tally) -> list[tuple[str, int]]:

@@ -78,18 +78,19 @@ def make_footage(
     options = {
         "libx264": {"preset": "ultrafast", "x264-params": f"{tuning}:b-pyramid=normal"},
         "libx265": {"preset": "ultrafast", "x265-params": f"{tuning}:log-level=none"},
+        "mjpeg": {"qmax": "4"},
     }.get(codec, {"g": str(gop), "bf": str(b_frames), "qmax": "4", "sc_threshold": "1000000000"})
     with av.open(f"file:{path}", "w", format=container, container_options=container_options) as output:
         if created:
             output.metadata["creation_time"] = created
         stream = output.add_stream(codec, rate=rate, options=options)
-        stream.width, stream.height = size[::-1] if rotation % 180 else size
-        stream.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
-        stream.codec_context.time_base = tick
+        stream.cctx.width, stream.cctx.height = size[::-1] if rotation % 180 else size
+        stream.cctx.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
+        stream.cctx.time_base = tick
         if rotation:
             stream.set_display_rotation(rotation)
         if pixel_aspect:
-            stream.codec_context.sample_aspect_ratio = pixel_aspect
+            stream.cctx.sample_aspect_ratio = pixel_aspect
         for number, time in enumerate(times, first_number):
             picture = np.ascontiguousarray(np.rot90(numbered_picture(number, size), -rotation // 90))
             frame = av.VideoFrame.from_ndarray(picture, format="rgb24")

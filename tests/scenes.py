@@ -33,7 +33,7 @@ def make_yard(path, seconds, figures=(), size=(320, 180), black=(0, 0), frozen=(
     with av.open(path, "w") as output:
         options = {"preset": "ultrafast", "g": str(2 * FPS), "qp": "22"}
         stream = output.add_stream("libx264", rate=FPS, options=options)
-        stream.width, stream.height = size
+        stream.cctx.width, stream.cctx.height = size
         for number in range(seconds * FPS):
             second = number / FPS
             luma = ground + noise[number * 31 % 997 :][:height]

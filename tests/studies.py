@@ -46,7 +46,7 @@ def write_table(path, header, *rows):
         timed = name in ("start", "end") and not isinstance(value, str)
         return f"{at(value) / SECOND:.6f}" if timed else str(value)
 
-    lines = [header, *(",".join(map(cell, names, row)) for row in rows)]
+    lines = [header, *(",".join(map(cell, names, row, strict=True)) for row in rows)]
     path.write_text("\n".join(lines) + "\n", encoding="utf-8")
     return path
 

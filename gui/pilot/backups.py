@@ -32,7 +32,7 @@ class RestoreForm(Form):
         self.set_body(column(text(advice, "muted"), self.rows, place, spacing=12))
         self.rows.show_rows(
             backups,
-            Column("Made", lambda backup: backup.when),
+            Column("Made, by this computer's clock", lambda backup: backup.when),
             Column("Study", lambda backup: backup.study.stem),
             Column("Size", lambda backup: f"{backup.size / 1e6:,.1f} MB", numeric=True),
             Column("Was in", lambda backup: str(backup.study.parent)),

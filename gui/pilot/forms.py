@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QFocusEvent, QWheelEvent
+from PySide6.QtGui import QFocusEvent, QValidator, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSpinBox,
@@ -20,8 +20,8 @@ from PySide6.QtWidgets import (
 )
 
 from gui import settings
-from gui.widgets import STRETCH, button, column, row, say, text
-from gui.work import finish_jobs
+from gui.widgets import STRETCH, button, column, frame, keep_drops_out_of_text, row, say, text
+from gui.work import abandon_jobs, after_a_breath
 from labelling.clocks import zone_names
 from labelling.errors import Refusal, as_refusal
 
@@ -41,12 +41,26 @@ class Form(QDialog):
         self.confirm = button(verb, self._try_to_submit, "primary")
         self.confirm.setDefault(True)
         self._dismiss = button(dismiss, self.reject)
-        self.finished.connect(lambda: finish_jobs(self))
+        self.finished.connect(lambda: abandon_jobs(self))
 
     def set_body(self, body: QLayout) -> None:
         footer = row(STRETCH, self._dismiss, self.confirm)
         heading = text(self.windowTitle(), "title")
-        self.setLayout(column(heading, body, self.problem, footer, spacing=14, margin=20, grow=body))
+        self._face = frame(column(heading, body, self.problem, footer, spacing=14, margin=20, grow=body))
+        keep_drops_out_of_text(self._face)
+
+    def open(self) -> None:
+        """A large form takes about as long to style, and again to show, as it did to build."""
+        show = super().open
+
+        def style() -> None:
+            focused = self._face.focusWidget()
+            self.setLayout(column(self._face))
+            if focused:
+                focused.setFocus()
+            after_a_breath(self, show)
+
+        after_a_breath(self, style)
 
     def submit(self) -> None:
         """Do what the form is for, and call `accept` when that has worked."""
@@ -64,19 +78,6 @@ class Form(QDialog):
                 self.submit()
         except Refusal as refusal:
             self.refuse(refusal)
-
-
-class ReasonForm(Form):
-    """Asks why, before something that the report will list."""
-
-    def __init__(self, parent: QWidget, title: str, advice: str, then: Callable[[str], object]) -> None:
-        super().__init__(parent, title, "Go ahead")
-        self._then, self.reason = then, QLineEdit()
-        self.set_body(column(text(advice, "muted"), fields(("Reason", self.reason))))
-
-    def submit(self) -> None:
-        self._then(self.reason.text())
-        self.accept()
 
 
 def fields(*rows: tuple[str, QWidget | QLayout]) -> QFormLayout:
@@ -153,6 +154,26 @@ class NumberBox(QDoubleSpinBox):
 
     def textFromValue(self, value: float) -> str:
         return f"{value:.6f}".rstrip("0").removesuffix(".").replace(".", self.locale().decimalPoint())
+
+    def validate(self, typed: str, position: int) -> tuple[QValidator.State, str, int]:
+        """Qt drops each digit that would pass the limit, and so takes 150 for 15. Here it changes nothing."""
+        if self._means_none(typed):
+            return QValidator.State.Acceptable, typed, position
+        verdict = super().validate(typed, position)
+        if verdict[0] == QValidator.State.Invalid and self.locale().toDouble(self._bare(typed))[1]:
+            return QValidator.State.Intermediate, typed, position
+        return verdict
+
+    def valueFromText(self, typed: str) -> float:
+        return self.minimum() if self._means_none(typed) else super().valueFromText(typed)
+
+    def _bare(self, typed: str) -> str:
+        return typed.removesuffix(self.suffix()).strip()
+
+    def _means_none(self, typed: str) -> bool:
+        """Nothing at all, or the start of the word for it."""
+        blank = self.specialValueText()
+        return bool(blank) and blank.startswith(self._bare(typed).lower())
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)

@@ -1,32 +1,29 @@
 """What the pages of the manager's window have in common."""
 
 from collections.abc import Callable
-from typing import Generic, TypeVar
+from threading import Thread
 
-import qtawesome
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 
+from gui.icons import icon
 from gui.theme import Theme
 from gui.widgets import STRETCH, column, empty_out, frame, row, say, text, without_flags
 from gui.work import Job, with_progress
 from labelling.errors import Progress
 from labelling.study import Study
 
-Data = TypeVar("Data")
-Result = TypeVar("Result")
-
 PAGES = {
-    "Footage": ("mdi6.filmstrip", "gui.pilot.footage.page:FootagePage"),
-    "Standard": ("mdi6.book-open-outline", "gui.pilot.standard.page:StandardPage"),
-    "Plan": ("mdi6.clipboard-check-outline", "gui.pilot.plan.page:PlanPage"),
-    "Review": ("mdi6.eye-outline", "gui.pilot.tasks.page:TasksPage"),
-    "Alerts": ("mdi6.bell-outline", "gui.pilot.alerts.page:AlertsPage"),
-    "Results": ("mdi6.chart-box-outline", "gui.pilot.results.page:ResultsPage"),
-    "Measures": ("mdi6.counter", "gui.pilot.measures.page:MeasuresPage"),
-    "Report": ("mdi6.file-document-outline", "gui.pilot.report:ReportPage"),
-    "History": ("mdi6.history", "gui.pilot.history.page:HistoryPage"),
+    "Footage": ("film", "gui.pilot.footage.page:FootagePage"),
+    "Standard": ("book", "gui.pilot.standard.page:StandardPage"),
+    "Plan": ("clipboard", "gui.pilot.plan.page:PlanPage"),
+    "Review": ("eye", "gui.pilot.tasks.page:TasksPage"),
+    "Alerts": ("bell", "gui.pilot.alerts.page:AlertsPage"),
+    "Results": ("chart", "gui.pilot.results.page:ResultsPage"),
+    "Measures": ("tally", "gui.pilot.measures.page:MeasuresPage"),
+    "Report": ("page", "gui.pilot.report:ReportPage"),
+    "History": ("clock", "gui.pilot.history.page:HistoryPage"),
 }
 """Each page's icon and class, in the order of the work."""
 
@@ -43,17 +40,21 @@ class Pilot(QObject):
     def __init__(self, study: Study, window: QWidget, theme: Theme) -> None:
         super().__init__(window)
         self.study, self.window, self.theme = study, window, theme
+        self._latest: Thread | None = None
 
-    def work(
+    def work[Result](
         self,
         title: str,
         work: Callable[[Study, Progress], Result],
         done: Callable[[Result], object] | None = None,
         refused: Callable[[Exception], object] | None = None,
-    ) -> None:
-        """Do something long to the study, and then bring the page up to date."""
+    ) -> Job:
+        """Do something to the study, after whatever was asked before, and then bring the page up to date."""
+        earlier = self._latest
 
         def on_thread(progress: Progress) -> Result:
+            if earlier:
+                earlier.join()
             with self.study.again() as study:
                 return work(study, progress)
 
@@ -62,10 +63,12 @@ class Pilot(QObject):
                 done(result)
             self.edited.emit()
 
-        with_progress(self.window, title, on_thread, finish, refused)
+        job = with_progress(self.window, title, on_thread, finish, refused)
+        self._latest = job.worker
+        return job
 
 
-class Page(QWidget, Generic[Data]):
+class Page[Data](QWidget):
     """It loads its data off the UI thread, whenever it is in view and the study has changed."""
 
     title: str
@@ -79,7 +82,7 @@ class Page(QWidget, Generic[Data]):
         self.header = row(text(self.title, "title"), self.subtitle, STRETCH, spacing=10)
         self._notice = text("", "notice", wrap=True)
         self._notice.hide()
-        self._empty = column(spacing=10)
+        self._empty = column(row(STRETCH, text("Loading…", "muted"), STRETCH), spacing=10)
         self._faces = QStackedWidget()
         self._faces.addWidget(frame(column(STRETCH, self._empty, STRETCH)))
         self.setLayout(
@@ -112,7 +115,7 @@ class Page(QWidget, Generic[Data]):
         """Say what to do next, in place of the page's body."""
         empty_out(self._empty)
         picture = text()
-        picture.setPixmap(qtawesome.icon(PAGES[self.title][0], color=self.pilot.theme.muted).pixmap(44))
+        picture.setPixmap(icon(PAGES[self.title][0], self.pilot.theme.muted).pixmap(44))
         paragraph = text(without_flags(advice), "muted", wrap=True)
         paragraph.setFixedWidth(480)
         paragraph.setMinimumHeight(paragraph.heightForWidth(480))

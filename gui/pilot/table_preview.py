@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QWidget
 from gui.pilot.forms import ZoneBox, choose_table
 from gui.rows import Column, Rows
 from gui.widgets import button, column, row, say, text, without_flags
-from gui.work import Job, Result
+from gui.work import Job
 from labelling.clocks import find_zone, show_time
 from labelling.errors import Progress, Refusal
 from labelling.names import counted
@@ -91,7 +91,7 @@ class Preview(QWidget):
             decimal=_DECIMALS[self._decimal.currentText()],
         )
 
-    def _start(self, work: Callable[[Progress], Result], done: Callable[[Result], object]) -> None:
+    def _start[Result](self, work: Callable[[Progress], Result], done: Callable[[Result], object]) -> None:
         if self._job:
             self._job.abandon()
         self._show(None, "Reading…")

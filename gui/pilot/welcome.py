@@ -16,6 +16,7 @@ from gui.widgets import STRETCH, button, column, frame, named, row, text
 from gui.work import with_progress
 from labelling.errors import Progress, Refusal
 from labelling.study import SUFFIX, Study
+lazy from metrics.demo import default_folder, ensure_demo
 
 
 class NewStudyForm(Form):
@@ -56,8 +57,6 @@ def choose_study(parent: QWidget, then: Callable[[Path], object]) -> None:
 
 def make_demo(parent: QWidget, then: Callable[[Path], object]) -> None:
     def work(progress: Progress) -> Path:
-        from metrics.demo import default_folder, ensure_demo
-
         return ensure_demo(default_folder(), progress)
 
     with_progress(parent, "Drawing the demo's footage…", work, then)

@@ -3,34 +3,43 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-import qtawesome
-from PySide6.QtCore import QEvent, QSize, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMainWindow, QStackedWidget
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMainWindow, QStackedWidget, QWidget
 
 from gui import settings
+from gui.icons import icon
 from gui.keeper import Keeper
 from gui.pilot.backups import RestoreForm
+from gui.pilot.drops import accept_files, take_files, take_packs
 from gui.pilot.page import PAGES, Page, Pilot
 from gui.pilot.welcome import NewStudyForm, Welcome, choose_study, make_demo
 from gui.theme import apply_theme, chosen_theme, offer_themes
-from gui.widgets import ask, column, frame, named, row, tell, text
-from gui.work import finish_jobs
-from labelling.errors import Refusal
-from labelling.packs.opening import is_pack, is_pack_of, open_pack
-from labelling.standard import current_standard
-from labelling.study import SUFFIX, Study
-from labelling.study.backups import list_backups
+from gui.widgets import (
+    STRETCH,
+    ask,
+    bring_forward,
+    column,
+    frame,
+    keep_drops_out_of_text,
+    named,
+    row,
+    tell,
+    text,
+)
+from gui.work import abandon_jobs, after_a_breath, discard_in_turn, once_imported, with_progress
+from labelling.errors import Progress, Refusal
+from labelling.packs.opening import is_pack
+from labelling.study import Study
+from labelling.study.backups import back_up, list_backups
 from labelling.study.storage import Lost
-from metrics.alerts.suffixes import ALERT_SUFFIXES
 from metrics.schema import open_as_manager
 from metrics.systems import list_systems
-
-if TYPE_CHECKING:
-    from gui.review.window import ReviewWindow
+lazy from gui.review.queue import find_opening
+lazy from gui.review.window import ReviewWindow
+lazy from labelling.standard import current_standard
 
 
 class PilotWindow(QMainWindow):
@@ -44,12 +53,15 @@ class PilotWindow(QMainWindow):
         self.pages: dict[str, Any] = {}
         """Those that have been visited. A page is made, and its libraries loaded, only then."""
         self.review_window: ReviewWindow | None = None
+        self._faces = QStackedWidget()
+        self.setCentralWidget(self._faces)
         menu = self.menuBar().addMenu("&Study")
         menu.addAction(
             "&New…", QKeySequence.StandardKey.New, lambda: NewStudyForm(self, self.open_study).open()
         )
         menu.addAction("&Open…", QKeySequence.StandardKey.Open, lambda: choose_study(self, self.open_study))
         menu.addAction("Try the &demo", lambda: make_demo(self, self.open_study))
+        self._back_up_action = menu.addAction("Make a &backup", self._back_up)
         menu.addAction("&Restore a backup…", lambda: self._choose_backup(None))
         menu.addSeparator()
         menu.addAction("&Close", QKeySequence.StandardKey.Close, self._show_welcome)
@@ -61,14 +73,14 @@ class PilotWindow(QMainWindow):
 
     def open_study(self, path: Path) -> None:
         if is_pack(path):
-            self._take_packs([path])
+            take_packs(self, [path], dropped=False)
             return
         try:
             study = open_as_manager(path)
         except Refusal as refusal:
             self.explain_refusal(refusal)
-        else:
-            self._show_study(study)
+            return
+        self._show_study(study)
 
     def explain_refusal(self, refusal: Exception) -> None:
         if isinstance(refusal, Lost) and list_backups(refusal.path):
@@ -79,6 +91,14 @@ class PilotWindow(QMainWindow):
     def _choose_backup(self, study: Path | None) -> None:
         RestoreForm(self, study, self.open_study).open()
 
+    def _back_up(self) -> None:
+        if pilot := self.pilot:
+            pilot.work(
+                "Backing up…",
+                lambda study, progress: back_up(study.path, progress),
+                lambda backup: pilot.announced.emit(f"Backed up in {backup.file}"),
+            )
+
     def _backup_refused(self, refusal: Exception) -> None:
         if isinstance(refusal, Lost):
             self.explain_refusal(refusal)
@@ -87,37 +107,73 @@ class PilotWindow(QMainWindow):
 
     def _change_theme(self) -> None:
         """Pages draw with the colours that they were made with, so they are made again."""
-        self._theme = chosen_theme()
-        apply_theme(self, self._theme)
-        self.open_study(self.pilot.study.path) if self.pilot else self._show_welcome()
+        if not self._faces.count():
+            return  # One change is under way, and will take the latest choice.
+        path = self.pilot.study.path if self.pilot else None
+
+        def restyle() -> None:
+            self._theme = chosen_theme()
+            apply_theme(self, self._theme)
+            self._show_welcome()
+            if path:
+                self.open_study(path)
+
+        self._clear()
+        self._once_cleared(restyle)
+
+    def _show_face(self, face: QWidget) -> None:
+        self._faces.setCurrentIndex(self._faces.addWidget(face))
+
+    def _clear(self) -> None:
+        """Taking down every page at once would hold the window up."""
+        pages = list(self.pages.values())
+        self._close_study()
+        if face := self._faces.currentWidget():
+            self._faces.removeWidget(face)
+            for timer in face.findChildren(QTimer):
+                timer.stop()
+            discard_in_turn([*pages, face])
+
+    def _once_cleared(self, then: Callable[[], object]) -> None:
+        """After a breath, and after the last study's pages have gone."""
+
+        def look() -> None:
+            leaving = set(self.findChildren(Page)).difference(self.pages.values())
+            self._once_cleared(then) if leaving else then()
+
+        after_a_breath(self, look)
 
     def _show_welcome(self) -> None:
-        self._close_study()
+        self._clear()
         welcome = Welcome()
         welcome.study_chosen.connect(self.open_study)
-        self.setCentralWidget(welcome)
+        self._show_face(welcome)
         self.setWindowTitle("Truthreel")
+        self._back_up_action.setEnabled(False)
 
     def _show_study(self, study: Study) -> None:
-        self._close_study()
+        self._clear()
         study.person = settings.recall("reviewer") or study.person
         settings.note_recent(study.path)
-        self.setWindowTitle(f"{study.name} – Truthreel")
+        # A restored backup or a copy has the name of its original, and only its file tells them apart.
+        self.setWindowTitle(f"{study.path.stem} – Truthreel")
+        self._back_up_action.setEnabled(True)
         self.pilot = Pilot(study, self, self._theme)
         self._keeper = Keeper(self, study.path, self._backup_refused)
         self.pilot.page_wanted.connect(self.go_to)
         self.pilot.review_wanted.connect(self._review)
         self._navigation, self._stack = named(QListWidget(), "Pages"), QStackedWidget()
+        self._stack.addWidget(frame(row(STRETCH, text("Loading…", "muted"), STRETCH)))
         self._navigation.setIconSize(QSize(20, 20))
         self._navigation.setSpacing(1)
         self._navigation.setProperty("role", "plain")
-        for number, (title, (icon, _)) in enumerate(PAGES.items(), 1):
-            picture = qtawesome.icon(icon, color=self._theme.muted, color_selected=self._theme.accent)
+        for number, (title, (name, _)) in enumerate(PAGES.items(), 1):
+            picture = icon(name, self._theme.muted, selected=self._theme.accent)
             QListWidgetItem(picture, f" {title}", self._navigation).setToolTip(f"Ctrl+{number}")
             QShortcut(QKeySequence(f"Ctrl+{number}"), self._stack).activated.connect(
                 partial(self.go_to, title)
             )
-        self._navigation.currentRowChanged.connect(self._show_page)
+        self._navigation.currentRowChanged.connect(lambda position: self._show_page(list(PAGES)[position]))
         about = column(
             text(study.name, "heading", wrap=True), text(study.zone.key, "muted"), spacing=2, margin=8
         )
@@ -128,43 +184,72 @@ class PilotWindow(QMainWindow):
         last, _, of_study = settings.recall("page").partition(" ")
         usual = "Results" if list_systems(study) else "Footage"
         self.go_to(last if last in PAGES and of_study == str(study.path) else usual)
-        self.setCentralWidget(frame(row(side, self._stack, spacing=0)))
+        self._show_face(frame(row(side, self._stack, spacing=0)))
         self._navigation.setFocus()
 
-    def go_to(self, title: str) -> None:
+    def go_to(self, title: str, then: Callable[[Any], object] | None = None) -> None:
+        """`then` is given the page, once there is one."""
         self._navigation.setFocus()
-        self._navigation.setCurrentRow(list(PAGES).index(title))
+        with QSignalBlocker(self._navigation):
+            self._navigation.setCurrentRow(list(PAGES).index(title))
+        self._show_page(title, then)
 
-    def _show_page(self, position: int) -> None:
-        title = list(PAGES)[position]
-        if title not in self.pages:
-            page: Page[Any] = resolve_name(PAGES[title][1])(self.pilot)
-            self.pages[title] = page
-            self._stack.addWidget(page)
-        self._stack.setCurrentWidget(self.pages[title])
+    def _show_page(self, title: str, then: Callable[[Any], object] | None = None) -> None:
+        def make(kind: Callable[[Pilot | None], Page[Any]]) -> None:
+            if title not in self.pages:
+                self.pages[title] = kind(self.pilot)
+                keep_drops_out_of_text(self.pages[title])
+            after_a_breath(self, show)
+
+        def show() -> None:
+            page = self.pages[title]
+            if self._stack.indexOf(page) < 0:
+                self._stack.addWidget(page)
+            if title == self.chosen_page:
+                self._stack.setCurrentWidget(page)
+            if then:
+                after_a_breath(self, lambda: then(page))
+
+        if title in self.pages:
+            show()
+        else:
+            self._stack.setCurrentIndex(0)
+            once_imported(self, PAGES[title][1], lambda kind: self._once_cleared(partial(make, kind)))
         if self.pilot:
             settings.remember("page", f"{title} {self.pilot.study.path}")
 
+    @property
+    def chosen_page(self) -> str:
+        return list(PAGES)[self._navigation.currentRow()]
+
     def _review(self, task_id: int | None) -> None:
-        from gui.review.window import ReviewWindow
-
-        if self.pilot is None:
+        if (pilot := self.pilot) is None:
             return
-        if not current_standard(self.pilot.study).types:
-            self.go_to("Standard")
-            self.pilot.announced.emit(
-                "First say what to look for. Then start reviewing from the Review page."
-            )
-            return
-        self._show_review(partial(ReviewWindow, self.pilot.study.path, self.pilot.study.person, task_id))
+        path, person = pilot.study.path, pilot.study.person
 
-    def _show_review(self, make: Callable[[], "ReviewWindow"]) -> None:
+        def prepare(_: Progress) -> Callable[[], ReviewWindow] | None:
+            with Study(path, person).blindfold() as study:
+                if not current_standard(study).types:
+                    return None
+                return partial(ReviewWindow, path, person, find_opening(study, task_id))
+
+        def show(make: Callable[[], ReviewWindow] | None) -> None:
+            if make:
+                self.show_review(make)
+            else:
+                advice = "First say what to look for. Then start reviewing from the Review page."
+                self.go_to("Standard", lambda _: pilot.announced.emit(advice))
+
+        if self.review_window:
+            self.review_window.close()  # It saves where it had got to.
+        with_progress(self, "Opening the review window…", prepare, show)
+
+    def show_review(self, make: Callable[[], ReviewWindow]) -> None:
         if self.review_window:
             self.review_window.close()
-        self.review_window = make()
-        self.review_window.closed.connect(self._review_closed)
-        self.review_window.show()
-        self.review_window.activateWindow()
+        self.review_window = window = make()
+        window.closed.connect(self._review_closed)
+        after_a_breath(window, lambda: bring_forward(window))
 
     def _review_closed(self) -> None:
         if self.review_window:
@@ -186,72 +271,22 @@ class PilotWindow(QMainWindow):
         super().changeEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+        accept_files(event)
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        accept_files(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
-        # The program that the files came from waits until this returns.
-        QTimer.singleShot(0, self, lambda: self._take(paths))
-
-    def _take(self, paths: list[Path]) -> None:
-        first, suffix = paths[0], paths[0].suffix.lower()
-        if all(map(is_pack, paths)):
-            self._take_packs(paths)
-        elif suffix == SUFFIX:
-            self.open_study(first)
-        elif self.pilot is None:
-
-            def carry_on(study: Path) -> None:
-                self.open_study(study)
-                self._take(paths)
-
-            NewStudyForm(self, carry_on).open()
-        elif suffix == ".toml":
-            self._hand_to("Standard", first)
-        elif suffix in (".boris", ".eaf"):
-            from gui.pilot.exchange.import_form import LabelsForm
-
-            self.go_to("Review")
-            LabelsForm(self.pilot, *paths).open()
-        elif all(path.suffix.lower() in ALERT_SUFFIXES for path in paths):
-            if len(paths) > 1:
-                tell(self, "Drop one table at a time, so that each gets its own preview.")
-            elif (current := list(PAGES)[self._navigation.currentRow()]) in ("Alerts", "Measures"):
-                self._hand_to(current, first)
-            else:
-                answers = {
-                    "Alerts": lambda: self._hand_to("Alerts", first),
-                    "Labels": lambda: self._hand_to("Review", first),
-                    "Items, counts or identities": lambda: self._hand_to("Measures", first),
-                }
-                ask(
-                    self,
-                    f"Does {first.name} hold a system's alerts, a person's labels, or something else?",
-                    answers,
-                )
-        else:
-            self._hand_to("Footage", paths)
-
-    def _take_packs(self, paths: list[Path]) -> None:
-        """Returned work of the open study is merged. Any other pack is for reviewing."""
-        from gui.pack_window import PackWindow
-
-        if self.pilot and any(is_pack_of(self.pilot.study, path) for path in paths):
-            self.go_to("Review")
-            self.pages["Review"].take_packs(paths)
-        else:
-            self._show_review(lambda: PackWindow(open_pack(paths[0])))
-
-    def _hand_to(self, title: str, dropped: Path | list[Path]) -> None:
-        self.go_to(title)
-        self.pages[title].take(dropped)
+        if paths := accept_files(event):
+            # The program that the files came from waits until this returns.
+            QTimer.singleShot(0, self, lambda: take_files(self, paths))
 
     def _close_study(self) -> None:
         if self.review_window:
             self.review_window.close()
         for page in self.pages.values():
             page.shutdown()
-        finish_jobs(self)
+        abandon_jobs(self)
         if self.pilot:
             self._keeper.stop()
             self._keeper.deleteLater()
@@ -261,5 +296,5 @@ class PilotWindow(QMainWindow):
         self.pilot, self.pages = None, {}
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self._close_study()
+        self._clear()
         settings.save_geometry(self, "pilot")

@@ -2,11 +2,11 @@
 
 from zoneinfo import ZoneInfo
 
-import qtawesome
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QFont
+from PySide6.QtGui import QFont, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QSizePolicy, QToolButton
 
+from gui.icons import icon
 from gui.theme import DARK
 from labelling.clocks import show_time
 
@@ -29,10 +29,10 @@ class Bar(QFrame):
         self._row = QHBoxLayout(self)
         self._row.setContentsMargins(6, 0, 10, 0)
         self._row.setSpacing(2)
-        self.back = self._button("mdi6.step-backward", "One frame back")
-        self.play = self._button("mdi6.play", "Play or pause")
-        self.forward = self._button("mdi6.step-forward", "One frame forward")
-        self._icons = self.play.icon(), qtawesome.icon("mdi6.pause", color=DARK.text)
+        self.back = self._button("back", "One frame back")
+        self.play = self._button("play", "Play or pause")
+        self.forward = self._button("forward", "One frame forward")
+        self._icons = self.play.icon(), icon("pause", DARK.text)
         self.camera, self.clock, self.note, self.speed = map(
             self._label, ("camera", "clock", "note", "speed")
         )
@@ -51,14 +51,26 @@ class Bar(QFrame):
 
     def set_camera(self, name: str | None, zone: ZoneInfo) -> None:
         """None when nothing is loaded."""
-        self._zone = zone
+        self._zone, self._time = zone, ""
         self.camera.setText(name or "")
         self.clock.clear()
         self.speed.setVisible(name is not None)
         self.setEnabled(name is not None)
 
     def set_time(self, time: int) -> None:
-        self.clock.setText(show_time(time, self._zone, exact=True))
+        self._time = show_time(time, self._zone, exact=True)
+        self._fit_time()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_time()
+
+    def _fit_time(self) -> None:
+        """A narrow player gives up the date before any of the time."""
+        cramped = (
+            self.isVisible()
+            and self.clock.fontMetrics().horizontalAdvance(self._time) > self.clock.contentsRect().width()
+        )
+        self.clock.setText(" ".join(self._time.split()[-2:]) if cramped else self._time)
 
     def set_state(self, speed: float, chosen: float, skimming: bool, zoom: float, brightened: bool) -> None:
         """`speed` is less than `chosen` where the pace holds playback back."""
@@ -76,9 +88,9 @@ class Bar(QFrame):
         }
         self.note.setText("  ·  ".join(note for note, applies in notes.items() if applies))
 
-    def _button(self, icon: str, purpose: str) -> QToolButton:
+    def _button(self, picture: str, purpose: str) -> QToolButton:
         button = QToolButton()
-        button.setIcon(qtawesome.icon(icon, color=DARK.text, color_disabled=DARK.line))
+        button.setIcon(icon(picture, DARK.text, disabled=DARK.line))
         button.setIconSize(QSize(20, 20))
         button.setToolTip(purpose)
         button.setAccessibleName(purpose)

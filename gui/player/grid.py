@@ -38,9 +38,10 @@ class _Cell(QFrame):
         column.addWidget(content, 1)
 
     def mark(self, marked: bool) -> None:
-        self.setProperty("marked", marked)
-        self.title.setVisible(marked)
-        self.setStyleSheet(_STYLE)  # Qt reads a property only when it is given a style.
+        if marked != self.property("marked"):
+            self.setProperty("marked", marked)
+            self.title.setVisible(marked)
+            self.setStyleSheet(_STYLE)  # Qt reads a property only when it is given a style.
 
 
 class Grid(QFrame):

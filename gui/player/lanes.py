@@ -95,7 +95,7 @@ class Marks:
 
     def between(self, start: int, end: int) -> NDArray[np.intp]:
         first, last = self._reach.searchsorted(start, "right"), self.starts.searchsorted(end)
-        return np.flatnonzero(self._stops[first:last] > start) + first
+        return np.flatnonzero(self._stops[first:last] > start) + int(first)
 
     def columns(self, edges: Times) -> NDArray[np.uint32]:
         """For when they are too many to draw: the colour of a mark between each two edges."""

@@ -17,7 +17,7 @@ from gui.review.keys import Bindings
 from gui.review.panels import type_rules
 from gui.review.shortcuts import player_commands
 from gui.theme import DARK, apply_theme
-from gui.widgets import STRETCH, button, column, empty_out, frame, row, say, scrolling, set_role, text
+from gui.widgets import STRETCH, button, column, empty_out, frame, named, row, say, scrolling, set_role, text
 from labelling.cameras import list_cameras
 from labelling.clocks import SECOND, show_duration, show_time
 from labelling.errors import Refusal
@@ -58,6 +58,7 @@ class AdjudicationWindow(QMainWindow):
             list_zones(study),
         )
         self._build()
+        self.setFocus()
         self._open(self._next_unsettled() or 0)
 
     def _build(self) -> None:
@@ -67,7 +68,12 @@ class AdjudicationWindow(QMainWindow):
         self.player.moved.connect(self.timeline.set_playhead)
         self.timeline.seek_requested.connect(self.player.seek)
         self._place, self._cause = text("", "caption"), text("", "heading", wrap=True)
-        self._labels, self._rules, self._count, self._bar = column(), column(), text(), QProgressBar()
+        self._labels, self._rules, self._count, self._bar = (
+            column(),
+            column(),
+            text(),
+            named(QProgressBar(), "Settled"),
+        )
         self._problem = text("", "bad", wrap=True)
         self._buttons = {
             choice: button(f"{key}    {words}", partial(self._attempt, partial(self._settle, choice)))
@@ -81,7 +87,7 @@ class AdjudicationWindow(QMainWindow):
         hints = f"{key('replay')} replays · {key('undo')} undoes\n{moving}"
         parts = self._place, self._cause, self._labels, *self._buttons.values(), self._problem, STRETCH
         left = frame(column(*parts, text(hints, "muted"), self._count, self._bar, margin=12), "side")
-        right = frame(column(scrolling(column(self._rules, STRETCH)), margin=12), "side")
+        right = frame(column(scrolling(column(self._rules, STRETCH), "The standard"), margin=12), "side")
         for side in (left, right):
             side.setFixedWidth(264)
         upper = row(left, self.player, right, spacing=0, grow=self.player)

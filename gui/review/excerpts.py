@@ -14,6 +14,7 @@ from labelling.errors import Progress
 from labelling.reviews.labels import Label
 from labelling.reviews.review import Review
 from labelling.video.shown import Frame
+lazy from labelling.video.excerpts import around, save_captioned_still, save_clip
 
 
 def save_label_clip(window: QWidget, marking: Marking) -> None:
@@ -21,8 +22,6 @@ def save_label_clip(window: QWidget, marking: Marking) -> None:
 
     def save(label: Label) -> None:
         def write(out: Path, progress: Progress) -> None:
-            from labelling.video.excerpts import around, save_clip
-
             span = around(label.start, label.end)
             save_clip(review.reel, review.task.blind_name, review.study.zone, span, out, progress)
 
@@ -36,8 +35,6 @@ def save_frame(window: QWidget, marking: Marking) -> None:
 
     def save(frame: Frame) -> None:
         def write(out: Path, _: Progress) -> None:
-            from labelling.video.excerpts import save_captioned_still
-
             save_captioned_still(review.reel, review.task.blind_name, review.study.zone, frame.time, out)
 
         _save(window, marking, _free_path(review, frame.time, ".png"), write)

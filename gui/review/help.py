@@ -3,10 +3,10 @@
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton
 
-from gui.review.keys import GROUPS, Bindings
+from gui.review.keys import ACTIONS, GROUPS, Bindings
 from gui.review.panels import type_rules
 from gui.widgets import STRETCH, button, column, row, scrolling, text
 from labelling.illustrations import Example
@@ -22,7 +22,8 @@ class HelpPage(QFrame):
     def __init__(self, standard: Standard, bindings: Bindings, examples: list[Example]) -> None:
         super().__init__()
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self._bindings = bindings
+        self.setAccessibleName("The standard and the keys")
+        self.standard, self._bindings = standard, bindings
         self._buttons: dict[str, QPushButton] = {}
         self._rebinding: str | None = None
 
@@ -40,7 +41,7 @@ class HelpPage(QFrame):
 
         header = row(
             text("Keys", "title"),
-            text("Click one to change it.", "muted"),
+            text("Choose one to change it.", "muted"),
             STRETCH,
             button("Reset keys", self._reset),
             button("Back to the footage", self.closed.emit, "primary"),
@@ -48,7 +49,7 @@ class HelpPage(QFrame):
         )
         keys = row(*(column(self._grid(groups), STRETCH) for groups in _COLUMNS), spacing=24)
         layout = row(spacing=0)
-        layout.addWidget(scrolling(rules), 1)
+        layout.addWidget(scrolling(rules, "The standard"), 1)
         layout.addWidget(scrolling(column(header, keys, STRETCH, margin=24)), 2)
         self.setLayout(layout)
         self._show_keys()
@@ -73,6 +74,7 @@ class HelpPage(QFrame):
             each.setText(
                 "Press a key" if name == self._rebinding else self._bindings.hint(name).replace("&", "&&")
             )
+            each.setAccessibleName(f"{ACTIONS[name].title}: {self._bindings.hint(name)}")
 
     def _await_key(self, name: str) -> None:
         self._rebinding = name
@@ -83,6 +85,10 @@ class HelpPage(QFrame):
         self._bindings.reset()
         self._show_keys()
 
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._rebinding = None
+        self._show_keys()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _MODIFIERS:
             return
@@ -90,6 +96,7 @@ class HelpPage(QFrame):
         if self._rebinding:
             if not escape:
                 self._bindings.rebind(self._rebinding, QKeySequence(event.keyCombination()))
+            self._buttons[self._rebinding].setFocus()
             self._rebinding = None
             self._show_keys()
         elif escape or event.text().upper() == self._bindings.hint("help"):

@@ -83,9 +83,9 @@ ACTIONS = {action.name: action for group in GROUPS.values() for action in group}
 
 class Bindings:
     def __init__(self) -> None:
+        changed = settings.recall_group("keys")
         self._keys = {
-            name: QKeySequence(settings.recall(f"keys/{name}", action.default))
-            for name, action in ACTIONS.items()
+            name: QKeySequence(changed.get(name, action.default)) for name, action in ACTIONS.items()
         }
 
     def key(self, name: str) -> QKeySequence:

@@ -1,23 +1,21 @@
-"""The panels on either side of the picture."""
+"""The panel of event types and labels, beside the picture."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
 from operator import attrgetter
 from zoneinfo import ZoneInfo
 
-import qtawesome
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QLayout, QListWidget, QListWidgetItem, QProgressBar
+from PySide6.QtWidgets import QFrame, QLayout, QListWidget, QListWidgetItem
 
 from gui.review.illustrations import still
 from gui.review.keys import TYPE_KEYS, Bindings
 from gui.review.marking import Marking
-from gui.theme import DARK, type_colour
+from gui.theme import type_colour
 from gui.widgets import STRETCH, column, dot, empty_out, named, scrolling, text
 from labelling.clocks import show_duration, show_time
 from labelling.illustrations import Example
 from labelling.reviews.labels import Label
-from labelling.reviews.tasks import Task
 from labelling.standard import EventType
 
 _STILL_WIDTH = 220
@@ -50,42 +48,10 @@ def type_rules(event_type: EventType, examples: Sequence[Example]) -> QLayout:
     return layout
 
 
-def _describe_task(task: Task, zone: ZoneInfo) -> str:
-    title = f"{task.blind_name} · {show_duration(task.end - task.start)}"
-    return f"{title}\n{show_time(task.start, zone)}" if task.start else title
-
-
 def _alike(these: list[Label], those: list[Label]) -> int:
     """How many labels both start with."""
     pairs = enumerate(zip(these, those, strict=False))
     return next((place for place, (this, that) in pairs if this is not that), min(len(these), len(those)))
-
-
-class QueuePanel(QFrame):
-    chosen = Signal(int)
-
-    def __init__(self, person: str) -> None:
-        super().__init__()
-        self.setProperty("role", "side")
-        self.setFixedWidth(208)
-        self._list = _quiet_list("Queue")
-        self._list.setUniformItemSizes(True)
-        self._list.clicked.connect(lambda index: self.chosen.emit(index.row()))
-        self._count, self._bar = text(), QProgressBar()
-        who = text(f"Reviewing as {person}", "muted")
-        self.setLayout(column(text("QUEUE", "caption"), self._list, self._count, self._bar, who, margin=12))
-
-    def show_tasks(self, tasks: Sequence[Task], current: int, zone: ZoneInfo) -> None:
-        done = qtawesome.icon("mdi6.check-circle", color=DARK.good, color_selected=DARK.good)
-        to_do = qtawesome.icon("mdi6.circle-outline", color=DARK.muted, color_selected=DARK.accent)
-        self._list.clear()
-        for task in tasks:
-            QListWidgetItem(done if task.signed_by else to_do, _describe_task(task, zone), self._list)
-        self._list.setCurrentRow(current)
-        signed = sum(bool(task.signed_by) for task in tasks)
-        self._count.setText(f"{signed:,} of {len(tasks):,} signed off")
-        self._bar.setRange(0, max(len(tasks), 1))
-        self._bar.setValue(signed)
 
 
 class LabelsPanel(QFrame):

@@ -51,6 +51,7 @@ class Prompt(QFrame):
             return QLineEdit(field.value)
         combo = QComboBox()
         combo.setMinimumWidth(60)
+        combo.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         combo.addItems(list(dict.fromkeys([*field.choices, field.value])))
         combo.setCurrentText(field.value)
         return combo

@@ -1,7 +1,7 @@
 """A sheet of trails on screen."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -23,12 +23,13 @@ class Sheet(QWidget):
     clicked = Signal(object)
     """The moment that the figure under the pointer came from."""
 
-    def __init__(self, zone: ZoneInfo) -> None:
+    def __init__(self, zone: ZoneInfo, key_of: Callable[[int], str]) -> None:
+        """`key_of` names the key that plays the trail with that number."""
         super().__init__()
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setAccessibleName("Trail sheet")
         self.setMouseTracking(True)
-        self._zone = zone
+        self._zone, self._key_of = zone, key_of
         self._highlighted, self._gamma = True, 1.0
         self.show_trails([], "")
 
@@ -84,7 +85,7 @@ class Sheet(QWidget):
                 return
             for place, (trail, box) in enumerate(zip(self.trails, self.boxes(), strict=True)):
                 painter.drawImage(box, self._image(place, (box.size() * self.devicePixelRatioF()).toSize()))
-                self._paint_caption(painter, trail, box)
+                self._paint_caption(painter, trail, box, self._key_of(place + 1))
         whole = QRegion(self.rect()).subtracted(event.region()).isEmpty()
         if self.seen_since is None and whole and self.in_sight():
             self.seen_since = time.monotonic()
@@ -100,12 +101,12 @@ class Sheet(QWidget):
                 self.clicked.emit(trail.moment_at(at.x() / box.width(), at.y() / box.height()))
                 return
 
-    def _paint_caption(self, painter: QPainter, trail: Trail, box: QRectF) -> None:
+    def _paint_caption(self, painter: QPainter, trail: Trail, box: QRectF, key: str) -> None:
         line = QRectF(box.left() + 2, box.bottom(), box.width() - 4, _CAPTION_HEIGHT)
         strip, middle = trail.strip, Qt.AlignmentFlag.AlignVCenter
         painter.setPen(QColor(DARK.muted))
         start = show_time(strip.start, self._zone).split()[-1]
-        painter.drawText(line, middle, f"{start} · {show_duration(strip.end - strip.start)}")
+        painter.drawText(line, middle, f"{key}    {start} · {show_duration(strip.end - strip.start)}")
         if trail.crowded:
             painter.setPen(QColor(DARK.warn))
             painter.drawText(line, middle | Qt.AlignmentFlag.AlignRight, "Too busy to clear: play it")

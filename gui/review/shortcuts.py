@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
@@ -11,9 +10,7 @@ from gui.player.player import Player
 from gui.review.excerpts import save_frame, save_label_clip
 from gui.review.keys import ACTIONS, TYPE_KEYS
 from labelling.clocks import SECOND
-
-if TYPE_CHECKING:
-    from gui.review.window import ReviewWindow
+lazy from gui.review.window import ReviewWindow
 
 Command = Callable[[], object]
 
@@ -35,7 +32,7 @@ def player_commands(player: Player) -> dict[str, Command]:
     }
 
 
-def _commands(window: "ReviewWindow") -> dict[str, Command]:
+def _commands(window: ReviewWindow) -> dict[str, Command]:
     """What belongs to the task in hand is looked up when the key is pressed."""
 
     def mark(number: int, *, another: bool) -> None:
@@ -78,7 +75,7 @@ def _commands(window: "ReviewWindow") -> dict[str, Command]:
 
 
 class Shortcuts:
-    def __init__(self, window: "ReviewWindow", run: Callable[[str, Command], None]) -> None:
+    def __init__(self, window: ReviewWindow, run: Callable[[str, Command], None]) -> None:
         self._bindings = window.bindings
         self._shortcuts = {}
         for name, command in _commands(window).items():

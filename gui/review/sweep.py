@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 from zoneinfo import ZoneInfo
 
 from PySide6.QtCore import QObject, Signal
@@ -35,14 +36,14 @@ class Sweep(QObject):
     def __init__(self, player: Player, scanning: Scanning, bindings: Bindings, zone: ZoneInfo) -> None:
         super().__init__()
         self._player, self._scanning, self._key = player, scanning, bindings.hint
-        self.sheet = Sheet(zone)
+        self.sheet = Sheet(zone, lambda number: bindings.hint(f"mark_{number}"))
         self._title, self._worth = text("", "heading"), text("", "muted")
         self._worth.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         header = row(self._title, self._worth, spacing=14, grow=self._worth)
         header.setContentsMargins(14, 7, 14, 7)
         self.page = frame(column(header, self.sheet, spacing=0, grow=self.sheet))
         self.active = False
-        self._workers = Workers(FOLDING_PROCESSES, low_priority=False)
+        self._workers = Workers(FOLDING_PROCESSES, urgent=True)
         self._deck = Deck(self._workers)
         self._used = False
         self._key_touched = 0.0
@@ -85,12 +86,14 @@ class Sweep(QObject):
         """What a key does while a sheet is on screen."""
         if action in _LEAVE_FOR:
             self.leave()
-        own = {
+        own: dict[str, Callable[[], object]] = {
             "toggle": self._clear,
             "trails": self.leave,
             "highlight": self.sheet.toggle_highlight,
             "brighten": self.sheet.cycle_brightness,
         }
+        for number, trail in enumerate(self.sheet.trails, 1):
+            own[f"mark_{number}"] = partial(self._play, trail.strip.start)
         return own.get(action, usual if action in _LEAVE_FOR + _STAY_FOR else self._refuse)
 
     def refuse_highlight(self) -> None:
@@ -102,7 +105,7 @@ class Sweep(QObject):
         if not self.sheet.trails:
             return [back]
         return [
-            "Click a figure to play it",
+            "Click a figure, or press its number, to play it",
             f"{key('toggle')}  clear",
             f"{key('highlight')}  highlight",
             back,

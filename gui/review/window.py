@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer, Signal
@@ -18,9 +19,11 @@ from gui.review.help import HelpPage
 from gui.review.illustrations import outline_zones
 from gui.review.keys import Bindings
 from gui.review.marking import Marking
-from gui.review.panels import LabelsPanel, QueuePanel
+from gui.review.panels import LabelsPanel
 from gui.review.prompt import Prompt
 from gui.review.questions import Questions
+from gui.review.queue import Opening, Queue, find_opening
+from gui.review.queue_panel import QueuePanel
 from gui.review.scanning import Scanning
 from gui.review.shortcuts import Command, Shortcuts
 from gui.review.signing import Signing
@@ -29,37 +32,40 @@ from gui.review.sweep import Sweep
 from gui.review.views import Views
 from gui.theme import DARK, apply_theme
 from gui.widgets import column, frame, row
-from gui.work import finish_jobs
+from gui.work import Job, abandon_jobs, after_a_breath
 from labelling.clocks import from_seconds
-from labelling.errors import Refusal
+from labelling.errors import Progress, Refusal
+from labelling.footage.reel import Reel
 from labelling.illustrations import list_examples, list_zones
 from labelling.reviews.review import Review
-from labelling.reviews.shelves import Shelves
-from labelling.reviews.tasks import last_signed, queue, task_to_resume
-from labelling.standard import current_standard
+from labelling.reviews.shelves import Shelf, Shelves
 from labelling.study import Study
 from labelling.video.shown import Stretch
 
 _REFRESH_MILLISECONDS = 100
+_HELP_AFTER_MILLISECONDS = 500
 _SAVE_EVERY_SECONDS = 3
 _IDLE_AFTER_SECONDS = 30
+_TASKS_SCANNED_AHEAD = 500
 
 
 class ReviewWindow(QMainWindow):
     closed = Signal()
 
-    def __init__(self, path: Path, person: str | None = None, task_id: int | None = None) -> None:
+    def __init__(self, path: Path, person: str | None = None, opening: Opening | None = None) -> None:
         study = Study(path, person).blindfold()
-        with study.transaction():
-            pass  # A study that cannot be written to is refused before any thread starts.
-        tasks = queue(study)
-        first = next((task for task in tasks if task.id == task_id), None) or task_to_resume(study, tasks)
-        if first is None or not current_standard(study).types:
+        try:
+            with study.transaction():
+                pass  # A study that cannot be written to is refused before any thread starts.
+            opening = opening or find_opening(study)
+        except BaseException:
             study.close()
-            raise Refusal("There is nothing to review until the study has a task and an event type.")
+            raise
         super().__init__()
         self.setWindowTitle(f"{study.name} – Truthreel review")
-        self.study, self._tasks, self._shelves = study, tasks, Shelves(study)
+        self.study, self.queue, self._shelves = study, Queue(self, study, opening), Shelves(study)
+        if opening.shelf:
+            self._shelves.keep(opening.shelf)
         self.bindings = Bindings()
         self._examples, self._zones = list_examples(study), list_zones(study)
         self._build()
@@ -68,9 +74,10 @@ class ReviewWindow(QMainWindow):
         self._last_key = self._last_save = self._last_tick = time.monotonic()
         self._ticker = QTimer(self, interval=_REFRESH_MILLISECONDS)
         self._ticker.timeout.connect(self._tick)
-        self._open(tasks.index(first))
-        self._show_queue()
+        self._open(opening.position)
         self._ticker.start()
+        self._help: HelpPage | None = None
+        QTimer.singleShot(_HELP_AFTER_MILLISECONDS, self, self._prepare_help)
         keeper = Keeper(self, path, lambda refusal: self.status.say(f"No backup was made. {refusal}", "warn"))
         self.closed.connect(keeper.stop)
 
@@ -86,19 +93,19 @@ class ReviewWindow(QMainWindow):
         self.sweep = Sweep(self.player, self.scanning, self.bindings, self.study.zone)
         self.views = Views(self, self.player, self.prompt, self.bindings)
         self.status = StatusLine(self.bindings, self.player, self.scanning, self.sweep)
-        self._queue = QueuePanel(self.study.person)
+        self._tasks = QueuePanel(self.queue, self.study.person, self.study.zone)
         self._labels = LabelsPanel(self.bindings, self.study.zone, self._examples)
         self._stage = QStackedWidget()
         self._stage.addWidget(self.views.grid)
         self._stage.addWidget(self.sweep.page)
         middle = column(self._stage, self.prompt, self.status, spacing=0, grow=self._stage)
-        upper = row(self._queue, middle, self._labels, spacing=0, grow=middle)
+        upper = row(self._tasks, middle, self._labels, spacing=0, grow=middle)
         self._pages = QStackedWidget()
         self._pages.addWidget(frame(column(upper, self.timeline, spacing=0, grow=upper)))
         self.setCentralWidget(self._pages)
 
     def _connect(self) -> None:
-        self._queue.chosen.connect(self._switch_to)
+        self._tasks.chosen.connect(self._switch_to)
         self._labels.type_chosen.connect(lambda event_type: self.marking.take_in_hand(event_type))
         self._labels.label_chosen.connect(lambda label: self.marking.go_to(label))
         self.prompt.active_changed.connect(lambda active: self._shortcuts.enable(not active))
@@ -113,7 +120,7 @@ class ReviewWindow(QMainWindow):
         self.timeline.edge_dragged.connect(lambda key, edge, at: self.marking.drag_edge(key, edge, at))
         self.scanning.surveyed.connect(self._show_survey)
         self.sweep.changed.connect(self._show_stage)
-        for speaker in (self.scanning, self.sweep, self.views):
+        for speaker in (self.scanning, self.sweep, self.views, self.queue):
             speaker.said.connect(self.status.say)
 
     def _run(self, action: str, command: Command) -> None:
@@ -131,8 +138,9 @@ class ReviewWindow(QMainWindow):
         self.sweep.note_key()
 
     def _open(self, position: int) -> None:
-        self._position, task = position, self._tasks[position]
+        task = self.queue.tasks[position]
         review = Review(self.study, task, self._shelves)
+        self.queue.move_to(position)
         self.marking = Marking(review, self.player, self.bindings)
         self.marking.changed.connect(self._show_marking)
         self.marking.said.connect(self.status.say)
@@ -141,13 +149,9 @@ class ReviewWindow(QMainWindow):
         self.player.set_overlay(partial(outline_zones, zones))
         self._signing = Signing(self.marking, self.player, self.bindings)
         self.prompt.dismiss()
-        following = self._tasks[position + 1 :]
-        self._next_places = [
-            (self._shelves.of(each.camera).reel, each.with_leads[0]) for each in following[:1]
-        ]
-        self.scanning.open(
-            review, [each for each in following + self._tasks[:position] if not each.signed_by]
-        )
+        self._next_places: list[tuple[Reel, int]] = []
+        later = islice(self.queue.to_do(), _TASKS_SCANNED_AHEAD)
+        self.scanning.open(review, [self.queue.tasks[each] for each in later])
         start, end = task.with_leads
         recorded = review.reel.recorded
         self.timeline.set_extent(
@@ -162,23 +166,50 @@ class ReviewWindow(QMainWindow):
         self.player.load(review.reel, task.blind_name, self.study.zone, review.position, (start, end))
         self._show_marking()
         self._save()
+        after_a_breath(self, self._look_ahead)
         if task.redo and not review.signed:
             self.status.say(f"The standard has changed: {task.redo}.", "warn")
 
+    def _look_ahead(self) -> None:
+        review, following = self.review, self.queue.likely_next()
+        unread = {each.camera for each in following if self._shelves.lacks(each.camera)}
+
+        def read(_: Progress) -> list[Shelf]:
+            with self.study.again().blindfold() as study:
+                return [Shelf(study, camera) for camera in unread]
+
+        def arrived(shelves: list[Shelf]) -> None:
+            for shelf in shelves:
+                self._shelves.keep(shelf)
+            if review is self.review:
+                self._next_places = [(self._shelves.of(t.camera).reel, t.with_leads[0]) for t in following]
+                self._prefetch()
+
+        # If it is refused, opening the task will say why.
+        Job(self, read, arrived, lambda _: None)
+
+    def _prefetch(self) -> None:
+        nearby = [(self.review.reel, place) for place in self.marking.likely_next_places()]
+        self.player.prefetch([*nearby, *self._next_places])
+
     def _leave_for(self, position: int) -> None:
-        if 0 <= position < len(self._tasks) and position != self._position:
+        if 0 <= position < len(self.queue.tasks) and position != self.queue.position:
             self.player.pause()
             self._save()
-            self._open(position)
+            # Or the player's first picture would paint the whole window while it is half changed.
+            self.setUpdatesEnabled(False)
+            try:
+                self._open(position)
+            finally:
+                self.setUpdatesEnabled(True)
 
     def switch_by(self, tasks: int) -> None:
-        self._switch_to(self._position + tasks)
+        self._switch_to(self.queue.position + tasks)
 
     def _switch_to(self, position: int) -> None:
         def switch() -> None:
             self._leave_for(position)
-            self._read_queue()
-            self._show_queue()
+            self.queue.catch_up()
 
         self.after_marks(switch)
 
@@ -190,21 +221,12 @@ class ReviewWindow(QMainWindow):
         else:
             act()
 
-    def _read_queue(self) -> None:
-        current = self._tasks[self._position].id
-        self._tasks = queue(self.study, self._tasks[self._position])
-        self._position = [task.id for task in self._tasks].index(current)
-
-    def _show_queue(self) -> None:
-        self._queue.show_tasks(self._tasks, self._position, self.study.zone)
-
     def _show_marking(self) -> None:
         selected = self.marking.selected
         self._labels.show_marking(self.marking, self.player.time)
         self.timeline.update_lane(lanes.LABELS, lanes.labels_lane(self.review, self.player.time))
         self.timeline.select(selected.id if selected else None)
-        nearby = [(self.review.reel, place) for place in self.marking.likely_next_places()]
-        self.player.prefetch([*nearby, *self._next_places])
+        self._prefetch()
         self.marking.ask_for_credit()
         self._show_progress()
 
@@ -221,7 +243,7 @@ class ReviewWindow(QMainWindow):
     def _show_stage(self) -> None:
         """A sheet takes the whole width, since a small figure needs every pixel."""
         sweeping, task = self.sweep.active, self.review.task
-        self._queue.setHidden(sweeping)
+        self._tasks.setHidden(sweeping)
         self._labels.setHidden(sweeping)
         self._stage.setCurrentIndex(int(sweeping))
         self.timeline.set_focus_span(self.sweep.span or (task.start, task.end))
@@ -264,40 +286,47 @@ class ReviewWindow(QMainWindow):
     def sign_off(self) -> None:
         if not self.review.signed:
             self._signing.sign_off()
-        self._read_queue()
-        waiting = [position for position, task in enumerate(self._tasks) if not task.signed_by]
-        if waiting:
-            self._leave_for(next((position for position in waiting if position > self._position), waiting[0]))
+            self.queue.note_signed(True)
+        self.queue.catch_up(self._open_next)
+
+    def _open_next(self) -> None:
+        if (position := next(self.queue.to_do(), None)) is not None:
+            self._leave_for(position)
         else:
             self._show_marking()
             self.status.say(
                 "That was the last task. Everything is saved, and you can close this window.", "good"
             )
-        self._show_queue()
 
     def reopen(self) -> None:
         if not self.review.signed:
-            last = last_signed(self.study, self._tasks)
+            last = self.queue.latest_signed()
             if last is None:
                 raise Refusal("You have not signed off a task yet.")
-            self._leave_for(self._tasks.index(last))
+            self._leave_for(last)
         self.review.reopen()
-        self._read_queue()
-        self._show_queue()
+        self.queue.note_signed(False)
         self._show_marking()
         self.status.say(f"Reopened. It counts again once you press {self.bindings.hint('sign_off')}.")
+
+    def _prepare_help(self) -> HelpPage:
+        """It is made ahead of time, as making and showing it together would hold up the keys."""
+        if self._help is None or self._help.standard != self.review.standard:
+            if self._help:
+                self._help.deleteLater()
+            self._help = HelpPage(self.review.standard, self.bindings, self._examples)
+            self._help.closed.connect(self._close_help)
+            self._pages.addWidget(self._help)
+        return self._help
 
     def show_help(self) -> None:
         self.player.pause()
         self._shortcuts.enable(False)
-        page = HelpPage(self.review.standard, self.bindings, self._examples)
-        page.closed.connect(partial(self._close_help, page))
-        self._pages.setCurrentIndex(self._pages.addWidget(page))
+        self._pages.setCurrentWidget(page := self._prepare_help())
         page.setFocus()
 
-    def _close_help(self, page: HelpPage) -> None:
-        self._pages.removeWidget(page)
-        page.deleteLater()
+    def _close_help(self) -> None:
+        self._pages.setCurrentIndex(0)
         self._shortcuts.enable(True)
         self._show_marking()
 
@@ -309,9 +338,10 @@ class ReviewWindow(QMainWindow):
         try:
             self._save()
         finally:
-            finish_jobs(self)
-            self.scanning.close()
-            self.sweep.close()
+            # Their processes yield to everything, so they are slow even to end.
+            Job(self, lambda _: self.scanning.close(), lambda _: None)
+            Job(self, lambda _: self.sweep.close(), lambda _: None)
+            abandon_jobs(self)
             self.views.open(self.review)
             self.player.shutdown()
             self.study.close()

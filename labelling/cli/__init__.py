@@ -1,4 +1,4 @@
-"""The commands that need no alerts. Each imports what it needs when it runs, so that `--help` is quick."""
+"""The commands that need no alerts. Their imports are lazy, so that `--help` is quick."""
 
 from labelling.cli.backups import backup
 from labelling.cli.exchange import labels

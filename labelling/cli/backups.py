@@ -1,11 +1,14 @@
 """Commands for a study's backups."""
 
 from pathlib import Path
+lazy from collections import Counter
 
 import click
 
 from labelling.cli.terminal import json_option, print_rows, progress_bar, study_argument
 from labelling.errors import Refusal
+lazy from labelling.study import Study, backups
+lazy from labelling.study.backups import back_up, list_backups
 
 
 @click.group()
@@ -17,9 +20,6 @@ def backup() -> None:
 @study_argument
 def make(path: Path) -> None:
     """Back up a study, unless it is unchanged since its newest backup."""
-    from labelling.study import Study
-    from labelling.study.backups import back_up
-
     with Study(path), progress_bar("Backing up") as progress:
         click.echo(f"Backed up in {back_up(path, progress).file}")
 
@@ -29,10 +29,6 @@ def make(path: Path) -> None:
 @json_option
 def list_them(path: Path | None, as_json: bool) -> None:
     """List a study's backups, or those of every study, newest first."""
-    from collections import Counter
-
-    from labelling.study.backups import list_backups
-
     rows, numbers = [], Counter[Path]()
     for each in list_backups(path):
         numbers[each.study] += 1
@@ -50,8 +46,6 @@ def list_them(path: Path | None, as_json: bool) -> None:
 @click.option("--into", type=Path, metavar="FOLDER", help="By default, where the study was.")
 def restore(path: Path, number: int, into: Path | None) -> None:
     """Make a study from a backup. STUDY may be damaged or gone, and is never replaced."""
-    from labelling.study import backups
-
     found = backups.list_backups(path)
     if number > len(found):
         which = f"backup {number}" if found else "backup"

@@ -1,7 +1,7 @@
 """Commands that list labels, and take them into and out of a study."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import click
 
@@ -19,9 +19,17 @@ from labelling.cli.terminal import (
 )
 from labelling.errors import Refusal
 from labelling.names import counted
-
-if TYPE_CHECKING:
-    from labelling.tables import ReadOptions, Table
+lazy from labelling.cameras import list_cameras
+lazy from labelling.clocks import HOUR, json_time
+lazy from labelling.exchange.found import Choices
+lazy from labelling.exchange.reading import is_plain_table, label_files, read_tool_labels
+lazy from labelling.exchange.splits import Split, doubts, export_split
+lazy from labelling.exchange.writing import export_labels
+lazy from labelling.reviews.imports import import_labels
+lazy from labelling.reviews.labels import load_labels
+lazy from labelling.standard import current_standard
+lazy from labelling.study import Study
+lazy from labelling.tables import EVENTS, REVIEWED, ReadOptions, Table
 
 _FAULTS_SHOWN = 8
 
@@ -77,15 +85,9 @@ def import_files(
     only: tuple[str, ...],
     earlier: Literal["keep", "replace"] | None,
     skip_bad_rows: bool,
-    reading: "ReadOptions",
+    reading: ReadOptions,
 ) -> None:
     """Import labels from a table, BORIS, ELAN, ActEV or Label Studio."""
-    from labelling.exchange.found import Choices
-    from labelling.exchange.reading import is_plain_table, label_files, read_tool_labels
-    from labelling.reviews.imports import import_labels
-    from labelling.study import Study
-    from labelling.tables import EVENTS, REVIEWED
-
     if bool(reviewed) == watched_whole or (every_type and reviewed):
         raise Refusal(
             "Labels count only in time that was watched. Give either a table of that time (--reviewed FILE), "
@@ -108,7 +110,7 @@ def import_files(
         click.echo(import_labels(study, events, time, reviewer, earlier).summary())
 
 
-def _accepted(events: "Table", skip_bad_rows: bool) -> "Table":
+def _accepted(events: Table, skip_bad_rows: bool) -> Table:
     name, causes = events.path.name, [reject.cause for reject in events.rejects]
     warn(f"{name}: {note}" for note in events.notes)
     if causes and not skip_bad_rows:
@@ -127,9 +129,6 @@ def _accepted(events: "Table", skip_bad_rows: bool) -> "Table":
 @click.option("--reviewer", metavar="NAME", help="This person's own work, in place of the reference.")
 def export(path: Path, out: Path, kind: str, reviewer: str | None) -> None:
     """Write the labels and their reviewed time."""
-    from labelling.exchange.writing import export_labels
-    from labelling.study import Study
-
     with Study(path) as study:
         click.echo(export_labels(study, out, kind, reviewer))
 
@@ -147,10 +146,6 @@ def split(
     path: Path, out: Path, by: Literal["day", "camera"], shares: tuple[float, ...], seed: int, as_json: bool
 ) -> None:
     """Write the reference as train, tune and test sets."""
-    from labelling.clocks import HOUR
-    from labelling.exchange.splits import Split, doubts, export_split
-    from labelling.study import Study
-
     wanted = Split(by, shares, seed)
     with Study(path) as study:
         parts = export_split(study, out, wanted)
@@ -172,12 +167,6 @@ def split(
 @json_option
 def list_labels(path: Path, as_json: bool) -> None:
     """List everyone's labels."""
-    from labelling.cameras import list_cameras
-    from labelling.clocks import json_time
-    from labelling.reviews.labels import load_labels
-    from labelling.standard import current_standard
-    from labelling.study import Study
-
     with Study(path) as study:
         cameras = {camera.id: camera.name for camera in list_cameras(study)}
         rows = [

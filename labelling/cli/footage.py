@@ -1,18 +1,26 @@
 """Commands for making a study and for its footage."""
 
+import os
+from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from labelling.cli.terminal import json_option, print_rows, progress_bar, study_argument, warn, zone_option
 from labelling.errors import Refusal
 from labelling.names import counted, listed
-
-if TYPE_CHECKING:
-    from labelling.cameras import Camera
-    from labelling.footage.reel import Recording
-    from labelling.study import Study
+lazy from labelling.cameras import Camera, declare_triggered, find_camera, list_cameras
+lazy from labelling.clocks import SECOND, json_time
+lazy from labelling.footage import corrections, relinking
+lazy from labelling.footage.catalogue import camera_recordings, load_reel, remove_recordings, stated_starts
+lazy from labelling.footage.corrections import declare_overlay
+lazy from labelling.footage.intake import IntakeOptions, accept, probe_files, propose
+lazy from labelling.footage.lengths import study_misfits
+lazy from labelling.footage.reel import Recording
+lazy from labelling.footage.relinking import offline_in
+lazy from labelling.footage.triggered import cameras_to_ask_about, question_about
+lazy from labelling.study import Study
 
 _BURNED_IN = (
     "Are the detector's boxes burned into the picture? If so, say it with: footage describe --overlay"
@@ -26,8 +34,6 @@ _BURNED_IN = (
 )
 def new(path: Path, zone: str) -> None:
     """Make an empty study, such as depot.truthreel."""
-    from labelling.study import Study
-
     Study.create(path, zone).close()
     click.echo(f"Made {path}.")
 
@@ -71,10 +77,6 @@ def add(
     path: Path, paths: list[Path], overlay: bool | None, triggered: bool | None, dry_run: bool, **given: Any
 ) -> None:
     """Add files or folders. A file with no date in its path is a plain clip."""
-    from labelling.clocks import SECOND, json_time
-    from labelling.footage.intake import IntakeOptions, accept, probe_files, propose
-    from labelling.study import Study
-
     options = IntakeOptions(overlay=bool(overlay), **given)
     with Study(path) as study:
         with progress_bar("Reading footage") as progress:
@@ -102,11 +104,7 @@ def add(
         click.echo(f"{proposal.summary()}.")
 
 
-def _ask_how_recorded(study: "Study", names: set[str], triggered: bool | None) -> None:
-    from labelling.cameras import declare_triggered, list_cameras
-    from labelling.footage.catalogue import load_reel
-    from labelling.footage.triggered import cameras_to_ask_about, question_about
-
+def _ask_how_recorded(study: Study, names: set[str], triggered: bool | None) -> None:
     cameras = [camera for camera in list_cameras(study) if camera.name in names]
     if triggered is not None and cameras:
         declare_triggered(study, cameras, triggered)
@@ -122,23 +120,19 @@ def _ask_how_recorded(study: "Study", names: set[str], triggered: bool | None) -
 @json_option
 def list_footage(path: Path, details: bool, as_json: bool) -> None:
     """List each recording's camera, start, end and path."""
-    from labelling.cameras import list_cameras
-    from labelling.clocks import json_time
-    from labelling.footage.catalogue import all_recordings, stated_starts
-    from labelling.footage.relinking import offline
-    from labelling.study import Study
-
     rows: list[dict[str, object]] = []
     with Study(path) as study:
-        recordings, stated = all_recordings(study), stated_starts(study)
-        lost = offline(each for of_camera in recordings.values() for each in of_camera)
+        lost = offline_in(study)
+        # One file ends where the next starts, and a recorder cuts all its cameras' files together.
+        shown = cache(partial(json_time, zone=study.zone))
         for camera in list_cameras(study):
-            for each in recordings[camera.id]:
-                times = {"start": json_time(each.start, study.zone), "end": json_time(each.end, study.zone)}
-                rows.append({"camera": camera.name, **times, "path": str(each.path)})
+            stated = stated_starts(study, camera) if details else {}
+            for each in camera_recordings(study, camera):
+                times = {"start": shown(each.start), "end": shown(each.end)}
+                rows.append({"camera": camera.name, **times, "path": str(each.file).replace("/", os.sep)})
                 if details:
                     rows[-1] |= {
-                        "stated_start": json_time(stated.get(each.id, each.start), study.zone),
+                        "stated_start": shown(stated.get(each.id, each.start)),
                         "stretch": each.stretch,
                         "overlay": each.overlay,
                         "triggered": camera.triggered,
@@ -149,11 +143,8 @@ def list_footage(path: Path, details: bool, as_json: bool) -> None:
         warn([f"Offline: {counted(len(lost), 'file')}. If they have moved, use: footage relink"])
 
 
-def _chosen(study: "Study", name: str, paths: list[Path]) -> tuple["Camera", list["Recording"]]:
+def _chosen(study: Study, name: str, paths: list[Path]) -> tuple[Camera, list[Recording]]:
     """A camera's files, or those of them that are under these paths."""
-    from labelling.cameras import find_camera
-    from labelling.footage.catalogue import camera_recordings
-
     camera, places = find_camera(study, name), [each.resolve() for each in paths]
     files = camera_recordings(study, camera)
     chosen = [each for each in files if not places or any(map(each.path.is_relative_to, places))]
@@ -168,9 +159,6 @@ def _chosen(study: "Study", name: str, paths: list[Path]) -> tuple["Camera", lis
 @_camera
 def remove(path: Path, paths: list[Path], name: str) -> None:
     """Forget a camera's files, or those under these paths. The files themselves are not touched."""
-    from labelling.footage.catalogue import remove_recordings
-    from labelling.study import Study
-
     with Study(path) as study:
         camera, chosen = _chosen(study, name, paths)
         remove_recordings(study, camera, chosen)
@@ -182,9 +170,6 @@ def remove(path: Path, paths: list[Path], name: str) -> None:
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=Path)
 def relink(path: Path, paths: list[Path]) -> None:
     """Look in these folders for footage that has moved. Files are known by their content."""
-    from labelling.footage import relinking
-    from labelling.study import Study
-
     with Study(path) as study, progress_bar("Looking for footage") as progress:
         outcome = relinking.relink(study, paths, progress)
     click.echo(outcome)
@@ -201,9 +186,6 @@ def correct(
     path: Path, paths: list[Path], name: str, start: str | None, zone: str | None, to_camera: str | None
 ) -> None:
     """Correct the start, zone or camera of a camera's files, or those under these paths. Labels follow."""
-    from labelling.footage import corrections
-    from labelling.study import Study
-
     with Study(path) as study:
         camera, chosen = _chosen(study, name, paths)
         correction = corrections.Correction(start, zone, to_camera)
@@ -218,10 +200,6 @@ def correct(
 @click.option("--by", "factor", type=float, help="How many times its own length each truly lasts. 1 undoes.")
 def stretch(path: Path, paths: list[Path], name: str, factor: float | None) -> None:
     """Fit files that play too fast or slowly to their names, or to the next file's start. Labels follow."""
-    from labelling.footage import corrections
-    from labelling.footage.lengths import study_misfits
-    from labelling.study import Study
-
     with Study(path) as study:
         chosen = {each.id for each in _chosen(study, name, paths)[1]}
         if factor is None:
@@ -242,10 +220,6 @@ def stretch(path: Path, paths: list[Path], name: str, factor: float | None) -> N
 @_overlay
 def describe(path: Path, paths: list[Path], name: str, triggered: bool | None, overlay: bool | None) -> None:
     """Say how a camera is recorded, and whether its files (or those under these paths) show boxes."""
-    from labelling.cameras import declare_triggered
-    from labelling.footage.corrections import declare_overlay
-    from labelling.study import Study
-
     if triggered is None and overlay is None:
         raise Refusal("Give --continuous or --triggered, or --overlay or --no-overlay.")
     with Study(path) as study, study.transaction():

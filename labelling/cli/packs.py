@@ -9,6 +9,12 @@ from labelling.cli.terminal import json_option, print_json, print_rows, progress
 from labelling.clocks import MINUTE, json_time
 from labelling.errors import Refusal
 from labelling.names import counted, name_key
+lazy from labelling.packs.building import build_pack, check_folder, file_of, start_pack, unfinished_pack_in
+lazy from labelling.packs.choosing import MARGIN, order_pack, show_size
+lazy from labelling.packs.conflicts import list_conflicts, settle
+lazy from labelling.packs.merging import merge_packs
+lazy from labelling.packs.register import find_pack, recall_pack, standings
+lazy from labelling.study import Study
 
 
 @click.group()
@@ -48,10 +54,6 @@ def create_pack(
     dry_run: bool,
 ) -> None:
     """Make a pack of the open tasks. If it is interrupted, the same command carries on."""
-    from labelling.packs.building import build_pack, check_folder, file_of, start_pack, unfinished_pack_in
-    from labelling.packs.choosing import MARGIN, order_pack, show_size
-    from labelling.study import Study
-
     with Study(path) as study:
         begun = unfinished_pack_in(study, folder)
         if begun and name_key(begun.reviewer) == name_key(" ".join(reviewer.split())) and not dry_run:
@@ -78,10 +80,6 @@ def create_pack(
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=Path)
 def merge(path: Path, files: list[Path]) -> None:
     """Merge returned files, or packs' folders. If one is refused, none is merged."""
-    from labelling.packs.conflicts import list_conflicts
-    from labelling.packs.merging import merge_packs
-    from labelling.study import Study
-
     with Study(path) as study:
         for merged in merge_packs(study, files):
             click.echo(merged.describe())
@@ -94,9 +92,6 @@ def merge(path: Path, files: list[Path]) -> None:
 @json_option
 def list_all(path: Path, as_json: bool) -> None:
     """List the packs, and how much of each has come back."""
-    from labelling.packs.register import standings
-    from labelling.study import Study
-
     with Study(path) as study:
         rows = [
             {
@@ -119,9 +114,6 @@ def list_all(path: Path, as_json: bool) -> None:
 @click.argument("number", type=click.IntRange(1, 10**9))
 def recall(path: Path, number: int) -> None:
     """Give a pack's unfinished tasks back to the study. Work that comes back later still merges."""
-    from labelling.packs.register import find_pack, recall_pack
-    from labelling.study import Study
-
     with Study(path) as study:
         found = find_pack(study, number)
         recall_pack(study, found)
@@ -133,9 +125,6 @@ def recall(path: Path, number: int) -> None:
 @json_option
 def conflicts(path: Path, as_json: bool) -> None:
     """Show returned work that waits for a decision."""
-    from labelling.packs.conflicts import list_conflicts
-    from labelling.study import Study
-
     with Study(path) as study:
         found = list_conflicts(study)
     if as_json:
@@ -156,9 +145,6 @@ def conflicts(path: Path, as_json: bool) -> None:
 @click.option("--use", required=True, type=click.Choice(["study", "returned"]), help="Whose version stands.")
 def settle_conflicts(path: Path, numbers: list[int], use: str) -> None:
     """Say which side of a conflict stands. The other stays in the study's history."""
-    from labelling.packs.conflicts import list_conflicts, settle
-    from labelling.study import Study
-
     with Study(path) as study:
         waiting = {each.id: each for each in list_conflicts(study)}
         if unknown := [number for number in numbers if number not in waiting]:

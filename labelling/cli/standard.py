@@ -8,6 +8,33 @@ import click
 from labelling.cli.terminal import json_option, print_rows, study_argument, warn
 from labelling.errors import Refusal
 from labelling.names import counted, listed
+lazy from labelling.cameras import find_camera
+lazy from labelling.illustrations import (
+    add_example,
+    list_examples,
+    list_zones,
+    picture_at,
+    picture_from_file,
+    picture_of,
+    put_zone,
+    remove_example,
+    remove_zone,
+)
+lazy from labelling.reviews.labels import find_label
+lazy from labelling.reviews.tasks import list_tasks
+lazy from labelling.standard import (
+    Change,
+    Unexplained,
+    current_standard,
+    read_standard,
+    save_standard,
+    standard_at,
+    standard_history,
+    starter_standard,
+)
+lazy from labelling.standard_page import printable_standard
+lazy from labelling.study import Study
+lazy from labelling.tables import parse_time
 
 _version_option = click.option("--version", type=int, metavar="N", help="An earlier version.")
 
@@ -22,9 +49,6 @@ def standard() -> None:
 @click.argument("starters", metavar="STARTER...", nargs=-1, required=True)
 def add_starters(path: Path, starters: list[str]) -> None:
     """Add bundled types: intrusion, violence, fall, fire-and-smoke or loitering."""
-    from labelling.standard import current_standard, save_standard, starter_standard
-    from labelling.study import Study
-
     with Study(path) as study:
         extended = current_standard(study)
         for name in starters:
@@ -41,10 +65,6 @@ def add_starters(path: Path, starters: list[str]) -> None:
 @click.option("--widens", multiple=True, metavar="TYPE", help="More count: its time is watched again.")
 def import_standard(path: Path, file: Path, **said: list[str]) -> None:
     """Make a TOML file the standard's next version."""
-    from labelling.reviews.tasks import list_tasks
-    from labelling.standard import Change, Unexplained, read_standard, save_standard
-    from labelling.study import Study
-
     with Study(path) as study:
         imported = read_standard(file)
         # A type that both narrows and widens is widened, which comes last.
@@ -67,10 +87,6 @@ def import_standard(path: Path, file: Path, **said: list[str]) -> None:
 )
 def export_standard(path: Path, version: int | None, html: bool, out: BinaryIO) -> None:
     """Write the standard as TOML, or as a page to print."""
-    from labelling.standard import standard_at
-    from labelling.standard_page import printable_standard
-    from labelling.study import Study
-
     with Study(path) as study:
         html = html or Path(str(getattr(out, "name", ""))).suffix.lower() == ".html"
         written = printable_standard(study, version) if html else standard_at(study, version).to_toml()
@@ -82,10 +98,6 @@ def export_standard(path: Path, version: int | None, html: bool, out: BinaryIO) 
 @json_option
 def list_parts(path: Path, as_json: bool) -> None:
     """List the versions, example stills and zones."""
-    from labelling.illustrations import list_examples, list_zones
-    from labelling.standard import standard_history
-    from labelling.study import Study
-
     with Study(path) as study:
         parts = [("version", number, "", words) for number, words in standard_history(study).items()]
         parts += [("still", each.id, each.type, each.title) for each in list_examples(study)]
@@ -111,12 +123,6 @@ def add_still(
     counts: bool,
 ) -> None:
     """Give a type an example still."""
-    from labelling.cameras import find_camera
-    from labelling.illustrations import add_example, picture_at, picture_from_file, picture_of
-    from labelling.reviews.labels import find_label
-    from labelling.study import Study
-    from labelling.tables import parse_time
-
     with Study(path) as study:
         if image and not (label or frame):
             picture = picture_from_file(image)
@@ -134,9 +140,6 @@ def add_still(
 @click.argument("number", metavar="ID", type=int)
 def remove_still(path: Path, number: int) -> None:
     """Remove an example still."""
-    from labelling.illustrations import remove_example
-    from labelling.study import Study
-
     with Study(path) as study:
         remove_example(study, number)
 
@@ -155,10 +158,6 @@ def remove_still(path: Path, number: int) -> None:
 )
 def add_zone(path: Path, camera: str, name: str, corners: list[tuple[float, float]]) -> None:
     """Outline a zone on a camera's picture."""
-    from labelling.cameras import find_camera
-    from labelling.illustrations import picture_at, put_zone
-    from labelling.study import Study
-
     with Study(path) as study:
         found = find_camera(study, camera)
         put_zone(study, found, name, corners, picture_at(study, found))
@@ -170,9 +169,5 @@ def add_zone(path: Path, camera: str, name: str, corners: list[tuple[float, floa
 @click.argument("name")
 def drop_zone(path: Path, camera: str, name: str) -> None:
     """Remove a zone. Labels keep its name."""
-    from labelling.cameras import find_camera
-    from labelling.illustrations import remove_zone
-    from labelling.study import Study
-
     with Study(path) as study:
         remove_zone(study, find_camera(study, camera), name)

@@ -11,6 +11,9 @@ from labelling.cli.terminal import (
 )
 from labelling.errors import Refusal
 from labelling.names import counted
+lazy from labelling.clocks import json_time
+lazy from labelling.reviews.tasks import held_up, list_tasks, queue_free_reviews, task_state, withdraw_task
+lazy from labelling.study import Study
 
 
 @click.group()
@@ -22,9 +25,6 @@ def tasks() -> None:
 @study_argument
 def queue_all(path: Path) -> None:
     """Queue all footage that is in no task yet, for free review."""
-    from labelling.reviews.tasks import queue_free_reviews
-    from labelling.study import Study
-
     with Study(path) as study:
         click.echo(f"Queued {counted(len(queue_free_reviews(study)), 'task')}.")
 
@@ -34,10 +34,6 @@ def queue_all(path: Path) -> None:
 @json_option
 def list_all(path: Path, as_json: bool) -> None:
     """List the tasks, and who has signed each off."""
-    from labelling.clocks import json_time
-    from labelling.reviews.tasks import held_up, list_tasks, task_state
-    from labelling.study import Study
-
     with Study(path) as study:
         every = list_tasks(study)
         held = held_up(study, every)
@@ -61,9 +57,6 @@ def list_all(path: Path, as_json: bool) -> None:
 @click.argument("number", metavar="ID", type=int)
 def withdraw(path: Path, number: int) -> None:
     """Take a task that is not signed off out of the queue."""
-    from labelling.reviews.tasks import list_tasks, withdraw_task
-    from labelling.study import Study
-
     with Study(path) as study:
         task = next((task for task in list_tasks(study) if task.id == number), None)
         if task is None:

@@ -7,16 +7,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
+lazy from rich.console import Console
+lazy from rich.progress import Progress as Bar
 
 from labelling.errors import Progress, Refusal, ignore_progress
 from labelling.names import name_key
-
-if TYPE_CHECKING:
-    from labelling.study import Study
-    from labelling.tables import ReadOptions, Shape, Table
+lazy from labelling.study import Study
+lazy from labelling.tables import ReadOptions, Shape, Table, read_table
 
 Command = Callable[..., Any]
 
@@ -58,8 +58,6 @@ def table_options(command: Command) -> Command:
     )
     @functools.wraps(command)
     def with_reading(**arguments: Any) -> Any:
-        from labelling.tables import ReadOptions
-
         given = {name: arguments.pop(name) for name in ("zone", "day_first", "decimal")}
         for name in ("columns", "fixed"):
             given[name] = {name_key(field): value for field, value in arguments.pop(name).items()}
@@ -68,18 +66,16 @@ def table_options(command: Command) -> Command:
     return with_reading
 
 
-def in_study_zone(reading: "ReadOptions", study: "Study") -> "ReadOptions":
+def in_study_zone(reading: ReadOptions, study: Study) -> ReadOptions:
     return replace(reading, zone=reading.zone or study.zone.key)
 
 
-def for_other_tables(reading: "ReadOptions") -> "ReadOptions":
+def for_other_tables(reading: ReadOptions) -> ReadOptions:
     """`--column` and `--set` speak of a command's main table only."""
     return replace(reading, columns={}, fixed={})
 
 
-def read(path: Path, shape: "Shape", reading: "ReadOptions", skip_bad_rows: bool) -> "Table":
-    from labelling.tables import read_table
-
+def read(path: Path, shape: Shape, reading: ReadOptions, skip_bad_rows: bool) -> Table:
     table = read_table(path, shape, reading)
     warn(f"{path.name}: {note}" for note in table.notes)
     if skip_bad_rows:
@@ -106,12 +102,9 @@ def print_rows(rows: Sequence[dict[str, Any]], as_json: bool) -> None:
     if as_json:
         print_json(rows)
     elif rows:
-        cells = [
-            list(rows[0]),
-            *(["" if value is None else str(value) for value in row.values()] for row in rows),
-        ]
-        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-        click.echo("\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in cells))
+        columns = [[key, *("" if row[key] is None else str(row[key]) for row in rows)] for key in rows[0]]
+        line = "  ".join(f"%-{max(map(len, column))}s" for column in columns)
+        click.echo("\n".join([(line % cells).rstrip() for cells in zip(*columns, strict=True)]))
 
 
 @contextmanager
@@ -119,9 +112,6 @@ def progress_bar(title: str) -> Iterator[Progress]:
     if not sys.stderr.isatty():
         yield ignore_progress
         return
-    from rich.console import Console
-    from rich.progress import Progress as Bar
-
     with Bar(console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task(title, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)

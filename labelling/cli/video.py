@@ -1,16 +1,20 @@
 """Commands that decode footage."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from labelling.cli.terminal import progress_bar, study_argument, warn
 from labelling.errors import Refusal
-
-if TYPE_CHECKING:
-    from labelling.cameras import Camera
-    from labelling.study import Study
+lazy from labelling.cameras import Camera, check_clock, find_camera, list_cameras
+lazy from labelling.clocks import has_clock
+lazy from labelling.footage.catalogue import all_recordings, load_reel
+lazy from labelling.reviews.labels import find_label
+lazy from labelling.scan.runner import scan_study
+lazy from labelling.study import Study
+lazy from labelling.tables import parse_time
+lazy from labelling.video.excerpts import around, save_captioned_still, save_clip
+lazy from labelling.video.stills import save_still
 
 label_option = click.option("--label", metavar="ID", help="From 'labels list'. Its first characters will do.")
 camera_option = click.option("--camera", metavar="NAME")
@@ -23,9 +27,6 @@ camera_option = click.option("--camera", metavar="NAME")
 )
 def scan(path: Path, scheduler: str | None) -> None:
     """Make previews and find activity, for fast review. It carries on from where it last stopped."""
-    from labelling.scan.runner import scan_study
-    from labelling.study import Study
-
     with Study(path) as study, progress_bar("Scanning footage") as progress:
         outcome = scan_study(study, progress, scheduler)
     if outcome.problems and not outcome.size:
@@ -45,10 +46,6 @@ def clip(
     path: Path, label: str | None, camera: str | None, start: str | None, end: str | None, out: Path
 ) -> None:
     """Save a label or a stretch of time as a video, with the camera and the time beneath the picture."""
-    from labelling.footage.catalogue import load_reel
-    from labelling.study import Study
-    from labelling.video.excerpts import around, save_clip
-
     with Study(path) as study, progress_bar("Saving the clip") as progress:
         found, since, until = _place(study, label, camera, {"--from": start, "--to": end})
         span = around(since, until) if label else (since, until)
@@ -67,11 +64,6 @@ def still(
     path: Path, label: str | None, camera: str | None, at: str | None, caption: bool, out: Path
 ) -> None:
     """Save the frame that is on screen at a time, or in the middle of a label, at full size."""
-    from labelling.footage.catalogue import all_recordings, load_reel
-    from labelling.study import Study
-    from labelling.video.excerpts import save_captioned_still
-    from labelling.video.stills import save_still
-
     with Study(path) as study:
         found, since, until = _place(study, label, camera, {"--at": at})
         reel, time = load_reel(study, found), (since + until) // 2
@@ -86,14 +78,9 @@ def still(
 
 
 def _place(
-    study: "Study", label: str | None, camera: str | None, typed: dict[str, str | None]
-) -> tuple["Camera", int, int]:
+    study: Study, label: str | None, camera: str | None, typed: dict[str, str | None]
+) -> tuple[Camera, int, int]:
     """The camera, start and end that a label or else the other options name."""
-    from labelling.cameras import check_clock, find_camera, list_cameras
-    from labelling.clocks import has_clock
-    from labelling.reviews.labels import find_label
-    from labelling.tables import parse_time
-
     if label and not camera and not any(typed.values()):
         found = find_label(study, label)
         (its_camera,) = (each for each in list_cameras(study) if each.id == found.camera)

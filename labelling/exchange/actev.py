@@ -91,7 +91,7 @@ def _file_index(path: Path) -> dict[str, _Indexed]:
         if name != path.name and (beside := path.with_name(name)).is_file():
             try:
                 return TypeAdapter(dict[str, _Indexed]).validate_python(load_json(beside))
-            except (ValueError, Refusal):
+            except ValueError, Refusal:
                 raise Refusal(f"{name}, beside it, is not a file index. Correct or remove it.") from None
     return {}
 

@@ -101,7 +101,7 @@ def _media(row: dict[Any, Any], lengths: str, total_length: str) -> tuple[Media,
     if listing := re.match(r"player #1:(.*?)(\|player #\d:|$)", row["source"], re.IGNORECASE | re.DOTALL):
         each = [_length(text) for text in lengths.partition("|")[0].split(";")]
         paths = listing[1].split(";") if len(each) > 1 or not each[0] else [listing[1]]
-        return tuple(map(Media, paths, each if len(each) == len(paths) else [None] * len(paths)))
+        return tuple(map(Media, paths, each if len(each) == len(paths) else [None] * len(paths), strict=True))
     if row["media file"].upper() not in ("", "NA", "LIVE"):
         return (Media(row["media file"], _length(total_length), may_be_several=True),)
     if row["source"].upper() not in ("", "NA"):

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from labelling.cameras import list_cameras
-from labelling.footage.catalogue import all_recordings
-from labelling.footage.reel import Recording, Reel
+from labelling.footage.catalogue import Reels
+from labelling.footage.reel import Recording
 from labelling.reviews.reference import ATTRIBUTE
 from labelling.study import Study
 
@@ -34,8 +34,7 @@ class FileLabels:
 def by_file(study: Study, events: pd.DataFrame, reviewed: pd.DataFrame) -> list[FileLabels]:
     """Each file that was reviewed or labelled. An event goes with the file in which it starts."""
     cameras = {camera.name: camera for camera in list_cameras(study)}
-    recordings = all_recordings(study)
-    reels = {name: Reel(recordings[camera.id]) for name, camera in cameras.items()}
+    reels = Reels(study)
     files: dict[tuple[str, int | None], FileLabels] = {}
 
     def file_of(camera: str, recording: Recording | None) -> FileLabels:

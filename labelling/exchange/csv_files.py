@@ -18,7 +18,7 @@ _MOST_FOR_PANDAS = 100_000
 _STARTS_A_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r']")
 
 
-def written_times(times: "pd.Series[int]", zone: ZoneInfo) -> np.ndarray:
+def written_times(times: pd.Series[int], zone: ZoneInfo) -> np.ndarray:
     """ISO 8601 with an offset, or seconds into a clip, exact to the microsecond."""
     values = times.to_numpy(np.int64)
     local = pd.to_datetime(values, unit="us", utc=True).tz_convert(zone).tz_localize(None).to_numpy("M8[us]")

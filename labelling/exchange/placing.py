@@ -11,7 +11,7 @@ from labelling.cameras import list_cameras
 from labelling.clocks import SECOND, show_duration
 from labelling.errors import Refusal
 from labelling.exchange.found import BadRecord, Mark, Media, Viewing
-from labelling.footage.catalogue import all_recordings
+from labelling.footage.catalogue import camera_recordings
 from labelling.names import listed, name_key
 from labelling.spans import Spans
 from labelling.study import Study
@@ -55,10 +55,9 @@ class Placer:
     """Finds each file among the study's recordings, by its name and by as many folders as it takes."""
 
     def __init__(self, study: Study, viewings: Iterable[Viewing]) -> None:
-        recordings = all_recordings(study)
         self._recorded: dict[_Steps, list[Spot]] = defaultdict(list)
         for camera in list_cameras(study):
-            for each in recordings[camera.id]:
+            for each in camera_recordings(study, camera):
                 spot = Spot(camera.name, each.start, round(each.length / each.stretch), each.stretch)
                 for ending in _endings(_key(each.path.as_posix())):
                     self._recorded[ending].append(spot)

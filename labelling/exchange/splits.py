@@ -23,6 +23,7 @@ from labelling.clocks import local_days, show_duration, to_datetime
 from labelling.errors import Refusal
 from labelling.exchange.writing import LabelSet, label_set, new_folder, write_set
 from labelling.names import counted
+from labelling.span_tables import spans_by, spans_table
 from labelling.spans import Spans
 from labelling.study import Study
 
@@ -87,17 +88,15 @@ class Part:
 def split_labels(study: Study, split: Split) -> list[Part]:
     whole = label_set(study)
     cameras = {camera.name: camera for camera in list_cameras(study)}
-    events, reviewed = (dict(list(each.groupby("camera"))) for each in (whole.events, whole.reviewed))
+    events, reviewed = dict(list(whole.events.groupby("camera"))), spans_by(whole.reviewed, "camera")
     sets = pd.Series(0, whole.events.index)
-    rows: list[list[tuple[object, ...]]] = [[] for _ in SETS]
+    shares: list[dict[str, Spans]] = [{} for _ in SETS]
     days: list[set[int]] = [set() for _ in SETS]
-    members: list[set[str]] = [set() for _ in SETS]
     lengths = [0 for _ in SETS]
     for name in sorted(events.keys() | reviewed.keys(), key=str):
         camera = cameras[str(name)]
-        own, watched = events.get(name, whole.events[:0]), reviewed.get(name, whole.reviewed[:0])
+        own, seen = events.get(name, whole.events[:0]), reviewed.get(name, Spans())
         runs = Spans.from_arrays(own["start"], np.maximum(own["end"], own["start"] + 1))
-        seen = Spans.from_arrays(watched["start"], watched["end"])
         if camera.has_clock and split.by == "day":
             times = _by_day(runs, seen, split, study.zone, days)
         else:
@@ -105,17 +104,14 @@ def split_labels(study: Study, split: Split) -> list[Part]:
         for at, time in enumerate(times):
             if time & (seen | runs):
                 sets[own.index[time.covers(own["start"])]] = at
-                members[at].add(camera.name)
+                shares[at][camera.name] = time
                 lengths[at] += (time & seen).length
-                for type_name, each in watched.groupby("type"):
-                    spans = time & Spans.from_arrays(each["start"], each["end"])
-                    rows[at] += [(name, type_name, *span) for span in spans]
-    parts = []
-    for at, title in enumerate(SETS):
-        frame = pd.DataFrame(rows[at], columns=["camera", "type", "start", "end"])
-        clocks = sum(cameras[name].has_clock for name in members[at])
+    parts, by_type = [], spans_by(whole.reviewed, ["camera", "type"])
+    for at, (title, share) in enumerate(zip(SETS, shares, strict=True)):
+        frame = spans_table({key: spans & share[key[0]] for key, spans in by_type.items() if key[0] in share})
+        clocks = sum(cameras[name].has_clock for name in share)
         labels = LabelSet(whole.events[sets == at], frame)
-        parts.append(Part(title, labels, len(days[at]), clocks, len(members[at]) - clocks, lengths[at]))
+        parts.append(Part(title, labels, len(days[at]), clocks, len(share) - clocks, lengths[at]))
     return parts
 
 

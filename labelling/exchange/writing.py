@@ -1,6 +1,7 @@
 """Exporting labels, with the time that was reviewed for them."""
 
 import shutil
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from labelling.exchange.elan import write_elan
 from labelling.names import counted, listed, name_key
 from labelling.reviews.labels import load_labels
 from labelling.reviews.reference import ANY_OTHER_TYPE, ATTRIBUTE, build_reference, signed_time
+from labelling.span_tables import spans_by, spans_table
 from labelling.spans import Spans
 from labelling.standard import current_standard
 from labelling.study import Study, new_id
@@ -80,15 +82,11 @@ def _work_of(study: Study, reviewer: str) -> LabelSet:
         columns=_EVENT_COLUMNS,
     )
     attributes = pd.DataFrame([each.attributes for each in own]).fillna("").add_prefix(ATTRIBUTE)
-    reviewed = pd.DataFrame(
-        [
-            (cameras[camera], type_name, *span)
-            for (camera, type_name), by_person in signed_time(study, standard).items()
-            for span in by_person.get(person, ())
-        ],
-        columns=["camera", "type", "start", "end"],
-    )
-    return LabelSet(events.join(attributes).astype(_TIMES | {"certain": "bool"}), reviewed.astype(_TIMES))
+    time: dict[tuple[str, str], Spans] = defaultdict(Spans)
+    for second in (False, True):
+        for (camera, type_name), by_person in signed_time(study, standard, second=second).items():
+            time[cameras[camera], type_name] |= by_person.get(person, Spans())
+    return LabelSet(events.join(attributes).astype(_TIMES | {"certain": "bool"}), spans_table(time))
 
 
 def export_labels(study: Study, folder: Path, kind: str = "csv", reviewer: str | None = None) -> str:
@@ -153,10 +151,7 @@ def _reviewed_table(labels: LabelSet, types: list[str]) -> pd.DataFrame:
     rows = []
     labelled = set(labels.events["type"])
     for camera, own in labels.reviewed.groupby("camera", sort=False):
-        spans = {
-            str(name): Spans.from_arrays(each["start"], each["end"])
-            for name, each in own.groupby("type", sort=False)
-        }
+        spans = spans_by(own, "type")
         for_all = spans.pop(ANY_OTHER_TYPE, Spans())
         for name in types:
             for_all &= spans.get(name, Spans())

@@ -1,25 +1,27 @@
 """The recordings that a study knows."""
 
-import os
+import json
 from collections import defaultdict
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from labelling.cameras import Camera, cameras_by_key
+from labelling.cameras import Camera, cameras_by_key, list_cameras
 from labelling.clock_checks import Check, Clock
 from labelling.errors import Refusal
 from labelling.footage.reel import Recording, Reel
 from labelling.names import name_key
-from labelling.spans import Spans
-from labelling.study import Edit, Row, Study
+from labelling.spans import Spans, Times
+from labelling.study import Edit, Row, Study, kept
+
+_FIELDS = ("id", "path", "fingerprint", "start", "length", "fps", "own_length", "pixels", "overlay")
 
 
 def camera_recordings(study: Study, camera: Camera) -> list[Recording]:
-    rows = study.rows("SELECT * FROM recordings WHERE camera = ? ORDER BY start", camera.id)
-    return [recording_from(study, row) for row in rows]
+    query = f"SELECT {', '.join(_FIELDS)} FROM recordings WHERE camera = ? ORDER BY start"
+    return _recordings(study, study.tuples(query, camera.id))
 
 
 def load_reel(study: Study, camera: Camera) -> Reel:
@@ -27,24 +29,39 @@ def load_reel(study: Study, camera: Camera) -> Reel:
 
 
 def all_recordings(study: Study) -> dict[int, list[Recording]]:
-    """By camera id, in order of time."""
-    recordings = defaultdict(list)
-    for row in study.rows("SELECT * FROM recordings ORDER BY start"):
-        recordings[row["camera"]].append(recording_from(study, row))
-    return recordings
+    """By camera id, in order of time. Any other id gives none."""
+    return defaultdict(list, {camera.id: camera_recordings(study, camera) for camera in list_cameras(study)})
 
 
-def recorded_time(study: Study) -> dict[int, Spans]:
-    """By camera id, without the cost of a `Recording` for each file. Any other id gives no time."""
-    recorded: dict[int, Spans] = defaultdict(Spans)
-    query = (
-        "SELECT camera, group_concat(start) AS starts, "
-        "group_concat(length) AS lengths FROM recordings GROUP BY 1"
-    )
-    for row in study.rows(query):
-        starts, lengths = (np.fromstring(row[name], np.int64, sep=",") for name in ("starts", "lengths"))
-        recorded[row["camera"]] = Spans.from_arrays(starts, starts + lengths)
-    return recorded
+def recording_rows(study: Study, ids: Iterable[int]) -> list[Row]:
+    """In order of time."""
+    query = "SELECT * FROM recordings WHERE id IN (SELECT value FROM json_each(?)) ORDER BY start"
+    return study.rows(query, json.dumps(list(ids)))
+
+
+def recording_files(study: Study, camera: Camera) -> list[tuple[int, str]]:
+    """The id and the file of each, without the cost of a `Recording`."""
+    folder, rows = _folder(study), study.tuples("SELECT id, path FROM recordings WHERE camera = ?", camera.id)
+    return [(number, _file(folder, path)) for number, path in rows]
+
+
+def recording_numbers(study: Study, columns: Sequence[str], by: str) -> Iterator[tuple[int, list[Times]]]:
+    """For each group of one camera's recordings, its camera's id and those columns, in no order.
+
+    This spares the cost of a row for each file.
+    """
+    joined = ", ".join(f"group_concat(coalesce({column}, 0))" for column in columns)
+    for camera, *texts in study.tuples(f"SELECT camera, {joined} FROM recordings GROUP BY {by}"):
+        yield camera, [np.fromstring(text, np.int64, sep=",") for text in texts]
+
+
+@kept(["cameras", "recordings"])
+def recorded_time(study: Study) -> Mapping[int, Spans]:
+    """By camera id."""
+    return dict.fromkeys((camera.id for camera in list_cameras(study)), Spans()) | {
+        camera: Spans.from_arrays(starts, starts + lengths)
+        for camera, (starts, lengths) in recording_numbers(study, ["start", "length"], by="camera")
+    }
 
 
 class Reels(dict[str, Reel]):
@@ -58,27 +75,45 @@ class Reels(dict[str, Reel]):
         return self.setdefault(name, load_reel(self._study, camera) if camera else Reel(()))
 
 
-def stated_starts(study: Study) -> dict[int, int]:
+def stated_starts(study: Study, camera: Camera) -> dict[int, int]:
     """By recording id, the starts that a clock check has changed, as they were."""
-    rows = study.rows("SELECT id, stated_start FROM recordings WHERE stated_start != start")
-    return {row["id"]: row["stated_start"] for row in rows}
+    query = "SELECT id, stated_start FROM recordings WHERE camera = ? AND stated_start != start"
+    return dict(study.tuples(query, camera.id))
 
 
 def stored_path(study: Study, path: Path) -> str:
     """Footage beside or below the study gets a relative path, so that their folder can be moved whole."""
-    folder = study.path.as_posix().removesuffix(study.path.name)
-    return path.as_posix().removeprefix(folder)
+    return path.as_posix().removeprefix(_folder(study))
 
 
-@cache
-def _folder_of(path: Path) -> str:
-    return str(path.parent)
+def _folder(study: Study) -> str:
+    return study.path.as_posix().removesuffix(study.path.name)
+
+
+def _file(folder: str, path: str) -> str:
+    return path if path[0] == "/" or path[1:3] == ":/" else folder + path
 
 
 def recording_from(study: Study, row: Row) -> Recording:
-    path = os.path.join(_folder_of(study.path), row["path"])  # noqa: PTH118
-    timing = row["start"], row["length"], row["fps"], row["length"] / (row["own_length"] or row["length"])
-    return Recording(row["id"], path, row["fingerprint"], *timing, row["pixels"] or 0, bool(row["overlay"]))
+    return _recordings(study, [[row[name] for name in _FIELDS]])[0]
+
+
+def _recordings(study: Study, rows: Iterable[Sequence[Any]]) -> list[Recording]:
+    folder = _folder(study)
+    return [
+        Recording(
+            number,
+            _file(folder, path),
+            fingerprint,
+            start,
+            length,
+            fps,
+            length / (own_length or length),
+            pixels or 0,
+            bool(overlay),
+        )
+        for number, path, fingerprint, start, length, fps, own_length, pixels, overlay in rows
+    ]
 
 
 def remove_recordings(study: Study, camera: Camera, recordings: Sequence[Recording]) -> None:

@@ -8,11 +8,12 @@ from labelling.cameras import Camera, check_clock, ensure_cameras
 from labelling.clock_checks import Check, Clock
 from labelling.clocks import SECOND, find_zone, has_clock, to_datetime
 from labelling.errors import Refusal
-from labelling.footage.catalogue import camera_clocks, camera_recordings, forget_if_empty
+from labelling.footage.catalogue import camera_clocks, camera_recordings, forget_if_empty, recording_rows
 from labelling.footage.revision import revise
 from labelling.footage.starts import readings
 from labelling.names import name_key
 from labelling.study import Edit, Row, Study
+lazy from labelling.tables import parse_time
 
 _MOST_STRETCH = 1000
 
@@ -39,8 +40,7 @@ def correct(study: Study, camera: Camera, recordings: Collection[int], correctio
 
 
 def _rows(study: Study, recordings: Collection[int]) -> list[Row]:
-    wanted = set(recordings)
-    rows = [row for row in study.rows("SELECT * FROM recordings ORDER BY start") if row["id"] in wanted]
+    rows = recording_rows(study, recordings)
     if not rows:
         raise Refusal("No recording is chosen.")
     return rows
@@ -48,8 +48,6 @@ def _rows(study: Study, recordings: Collection[int]) -> list[Row]:
 
 def _new_starts(study: Study, rows: Sequence[Row], correction: Correction) -> dict[int, Row]:
     if correction.start:
-        from labelling.tables import parse_time
-
         zone = find_zone(correction.zone or study.zone.key).key
         shift = parse_time(correction.start, zone) - min(row["stated_start"] for row in rows)
         return {row["id"]: {"stated_start": row["stated_start"] + shift, "zone": zone} for row in rows}

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
@@ -14,8 +13,6 @@ from labelling.footage.layouts import closed_formats
 from labelling.names import listed, natural_order
 from labelling.video.index import load_index
 from labelling.video.probe import VIDEO_SUFFIXES, Probe, probe
-
-Result = TypeVar("Result")
 
 Probed = dict[Path, Probe | str]
 """For each file, what it holds, or why it cannot be read."""
@@ -41,7 +38,7 @@ def probe_files(
     return dict(read_each(video_files(paths), read, progress))
 
 
-def read_each(
+def read_each[Result](
     files: Sequence[Path], read: Callable[[Path], Result], progress: Progress
 ) -> Iterator[tuple[Path, Result | str]]:
     """Each file with what `read` gives, or why it cannot. Several are read at once, as drives are slow."""

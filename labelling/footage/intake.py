@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
 
-from labelling.cameras import Camera, cameras_by_key, check_clock, ensure_cameras
+from labelling.cameras import ensure_cameras
 from labelling.clocks import SECOND, has_clock
 from labelling.errors import Refusal
 from labelling.footage.catalogue import camera_clocks, stored_path
@@ -18,9 +18,10 @@ from labelling.footage.naming import Named, read_name
 from labelling.footage.options import STRETCH, IntakeOptions, Query
 from labelling.footage.repeated_hour import settle_repeats
 from labelling.footage.starts import Finding, find_starts
+from labelling.footage.timelines import Arrival, Timelines
 from labelling.names import counted, name_key
 from labelling.study import Row, Study
-from labelling.video.probe import Probe
+lazy from labelling.tables import parse_time
 
 __all__ = ["Arrival", "IntakeOptions", "Probed", "Proposal", "accept", "probe_files", "propose"]
 
@@ -29,28 +30,6 @@ _SAME_TIME = Query(
     "the same time as another file of the camera, which counts once. "
     "If they are different cameras, add each under its own name."
 )
-_SAME_CONTENT = Query(
-    "the same content as another file, but named for another time. Check that it is no copy."
-)
-
-
-@dataclass(frozen=True)
-class Arrival:
-    path: Path
-    camera: str
-    how: str
-    """Where its start came from."""
-    video: Probe
-    row: Row
-    """For the recordings table, with the camera's key in place of its id."""
-
-    @property
-    def start(self) -> int:
-        return int(self.row["stated_start"])
-
-    @property
-    def length(self) -> int:
-        return int(self.row["length"])
 
 
 @dataclass
@@ -79,7 +58,7 @@ class Proposal:
 
 
 def propose(study: Study, probed: Probed, options: IntakeOptions) -> Proposal:
-    proposal, timelines = Proposal(), _Timelines(study, probed)
+    proposal, timelines = Proposal(), Timelines(study, probed)
     findings = _read_names(probed, options, proposal)
     _name_cameras(findings, options, timelines.cameras)
     if options.start:
@@ -105,7 +84,7 @@ def propose(study: Study, probed: Probed, options: IntakeOptions) -> Proposal:
                 continue
             for note in each.notes:
                 proposal.notes[note].append(each.path)
-    _check_lengths(proposal, timelines.rows, options)
+    _check_lengths(proposal, timelines.with_neighbours(), options)
     return proposal
 
 
@@ -138,8 +117,6 @@ def _name_cameras(findings: Sequence[Finding], options: IntakeOptions, known: It
 
 
 def _follow_on(findings: Sequence[Finding], typed: str, options: IntakeOptions, study: Study) -> None:
-    from labelling.tables import parse_time  # It loads pandas, which names do not need.
-
     if len({name_key(each.camera) for each in findings}) > 1:
         raise Refusal("One start time fits several files only if they are one camera's. Name the camera.")
     zone = options.zone or study.zone.key
@@ -151,7 +128,7 @@ def _follow_on(findings: Sequence[Finding], typed: str, options: IntakeOptions, 
         each.how = "Given" if each is findings[0] else "Follows the file before"
 
 
-def _check_lengths(proposal: Proposal, rows: Sequence[Row], options: IntakeOptions) -> None:
+def _check_lengths(proposal: Proposal, rows: Iterable[Row], options: IntakeOptions) -> None:
     paths = {id(arrival.row): arrival.path for arrival in proposal.new}
     rows = [row for row in rows if has_clock(row["stated_start"])]
     misfits = [each for each in find_misfits(rows) if id(each.row) in paths]
@@ -167,82 +144,6 @@ def _check_lengths(proposal: Proposal, rows: Sequence[Row], options: IntakeOptio
             path := paths.get(id(other)) or paths.get(id(one))
         ):
             proposal.notes[_SAME_TIME].append(path)
-
-
-class _Timelines:
-    """What each camera has, including the files proposed so far."""
-
-    def __init__(self, study: Study, probed: Probed) -> None:
-        self.cameras = cameras_by_key(study)
-        self.rows: list[Row] = []
-        self._study = study
-        self._copies: dict[tuple[str, object], Row] = {}
-        self._ends: dict[str, int] = {}
-        self._stems = Counter(name_key(path.stem) for path in probed)
-        keys = {camera.id: key for key, camera in self.cameras.items()}
-        for row in study.rows("SELECT * FROM recordings"):
-            self._note(row | {"camera": keys[row["camera"]]})
-
-    def _note(self, row: Row) -> None:
-        self.rows.append(row)
-        for sign in (None, row["stated_start"], row["path"]):
-            self._copies.setdefault((row["fingerprint"], sign), row)
-        self._ends[row["camera"]] = max(self._ends.get(row["camera"], 0), row["stated_start"] + row["length"])
-
-    def spans(self, camera_key: str) -> list[tuple[int, int]]:
-        rows = (row for row in self.rows if row["camera"] == camera_key)
-        return [(row["stated_start"], row["stated_start"] + row["length"]) for row in rows]
-
-    def twin(self, file: Finding) -> Row | None:
-        """The recording that this file is a copy of, unless their names place them at different times."""
-        content = file.video.fingerprint
-        if not (first := self._copies.get((content, None))):
-            return None
-        signs = (stored_path(self._study, file.path), *(file.starts or (None,)))
-        twin = next(filter(None, (self._copies.get((content, sign)) for sign in signs)), None)
-        if not twin and first["id"] and first["path"].rpartition("/")[2] == file.path.name:
-            # It was added in another zone, or has been corrected since.
-            gone = not (self._study.path.parent / first["path"]).exists()
-            return first if gone or file.named.source == "Name" else None
-        return twin
-
-    def _clip_name(self, path: Path) -> str:
-        if self._stems[name_key(path.stem)] == 1 and name_key(path.stem) not in self._ends:
-            return path.stem.strip()
-        for depth in range(2, len(path.parts)):
-            name = "/".join([*path.parts[-depth:-1], path.stem])
-            if name_key(name) not in self._ends:
-                return name
-        return path.as_posix()
-
-    def place(self, file: Finding, options: IntakeOptions) -> Arrival:
-        video = file.video
-        camera = file.camera if file.starts or options.camera else self._clip_name(file.path)
-        key = name_key(camera)
-        if file.starts:
-            [start] = file.starts
-        else:
-            start = 0 if key in self.cameras and self.cameras[key].has_clock else self._ends.get(key, 0)
-        check_clock(self.cameras.setdefault(key, Camera(0, camera, has_clock(start))), has_clock(start))
-        if (video.fingerprint, None) in self._copies:
-            file.notes.append(_SAME_CONTENT)
-        row = {
-            "id": 0,
-            "camera": key,
-            "path": stored_path(self._study, file.path),
-            "fingerprint": video.fingerprint,
-            "length": video.length,
-            "fps": options.fps if video.raw else None,
-            "pixels": video.width * video.height,
-            "overlay": options.overlay,
-            "stated_start": start,
-            "zone": file.zone,
-            "own_length": video.length,
-            "named_length": file.named_length,
-            "length_settled": False,
-        }
-        self._note(row)
-        return Arrival(file.path, self.cameras[key].name, file.how or "Plain clip", video, row)
 
 
 def accept(study: Study, proposal: Proposal) -> None:

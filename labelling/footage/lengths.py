@@ -1,11 +1,15 @@
 """Files whose length disagrees with their name or with the next file's start."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
 
 from labelling.clocks import SECOND, WALL_CLOCK_FROM, show_duration
+from labelling.footage.catalogue import recording_numbers
+from labelling.spans import Times
 from labelling.study import Row, Study
 
 _SLACK = 3 * SECOND
@@ -13,6 +17,7 @@ _SLACK = 3 * SECOND
 _OVERLAP = 0.1
 """The share of a file that may run on into the next, as a recorder's pre-roll does."""
 _MOST_SPEED_UP = 12
+_TIMING = ("stated_start", "length", "named_length")
 
 
 @dataclass(frozen=True)
@@ -20,7 +25,10 @@ class Misfit:
     row: Row
     """Of the recordings table."""
     expected: int
-    by_name: bool
+
+    @property
+    def by_name(self) -> bool:
+        return bool(self.row["named_length"])
 
     @property
     def factor(self) -> float:
@@ -36,23 +44,22 @@ class Misfit:
 
 def study_misfits(study: Study) -> list[Misfit]:
     """Those that nobody has stretched, or chosen to keep as they are."""
-    rows = study.rows(
-        """SELECT id, camera, path, stated_start, length, own_length, pixels, named_length, length_settled
-        FROM recordings WHERE stated_start >= ?""",
-        WALL_CLOCK_FROM,
-    )
-    return [each for each in find_misfits(rows) if not each.row["length_settled"]]
+    misfits = []
+    columns = ["id", "length_settled", *_TIMING]
+    for _, (ids, settled, starts, lengths, named) in recording_numbers(study, columns, by="camera, pixels"):
+        order = np.argsort(starts, kind="stable")
+        order = order[starts[order] >= WALL_CLOCK_FROM]
+        expected = _expected_lengths(starts[order], lengths[order], named[order])
+        for position in np.flatnonzero((expected > 0) & (settled[order] == 0)):
+            (row,) = study.rows("SELECT * FROM recordings WHERE id = ?", int(ids[order[position]]))
+            misfits.append(Misfit(row, int(expected[position])))
+    return misfits
 
 
 def find_misfits(rows: Iterable[Row]) -> Iterator[Misfit]:
     for stream in streams(rows):
-        by_next = dict(_against_next(stream))
-        for position, row in enumerate(stream):
-            if named := row["named_length"]:
-                if abs(row["length"] - named) > max(_SLACK, named / 50):
-                    yield Misfit(row, named, by_name=True)
-            elif position in by_next:
-                yield Misfit(row, by_next[position], by_name=False)
+        expected = _expected_lengths(*(np.array([row[name] or 0 for row in stream]) for name in _TIMING))
+        yield from (Misfit(row, int(each)) for row, each in zip(stream, expected, strict=True) if each)
 
 
 def streams(rows: Iterable[Row]) -> list[list[Row]]:
@@ -63,24 +70,22 @@ def streams(rows: Iterable[Row]) -> list[list[Row]]:
     return list(found.values())
 
 
-def _against_next(stream: Sequence[Row]) -> Iterator[tuple[int, int]]:
-    """Positions in the stream, each with the length that it should have."""
-    steps = [later["stated_start"] - row["stated_start"] for row, later in pairwise(stream)]
-    lengths = [row["length"] for row in stream]
+def _expected_lengths(starts: Times, lengths: Times, named: Times) -> Times:
+    """For each file of a stream, the length that it should have, or 0 if its own will do."""
+    steps, played = np.diff(starts), lengths[:-1]
+    steady = np.zeros(len(steps), dtype=bool)
+    for one, other in ((np.s_[1:], np.s_[:-1]), (np.s_[:-1], np.s_[1:])):
+        steady[one] |= _alike(steps[one], steps[other]) & _alike(played[one], played[other])
+    off = (abs(played - steps) > np.maximum(_SLACK, _OVERLAP * steps)) & (steps > _SLACK)
+    # One short file is a gap in the recording. Only file after file falling short alike is a wrong rate.
+    off &= (played > steps) | (steady & (steps <= _MOST_SPEED_UP * played))
+    by_next = np.zeros_like(lengths)
+    by_next[:-1] = np.where(off, steps, 0)
+    if len(steps) and steady[-1] and _alike(lengths[-2:-1], lengths[-1:]).all():
+        by_next[-1] = by_next[-2]
+    by_name = np.where(abs(lengths - named) > np.maximum(_SLACK, named / 50), named, 0)
+    return np.where(named, by_name, by_next)
 
-    def alike(values: Sequence[int], one: int, other: int) -> bool:
-        return 0 <= other < len(values) and abs(values[one] - values[other]) <= values[one] / 50
 
-    for position, step in enumerate(steps):
-        excess = lengths[position] - step
-        if abs(excess) <= max(_SLACK, _OVERLAP * step) or step <= _SLACK:
-            continue
-        steady = any(
-            alike(steps, position, other) and alike(lengths, position, other)
-            for other in (position - 1, position + 1)
-        )
-        # One short file is a gap in the recording. Only file after file falling short alike is a wrong rate.
-        if excess > 0 or (steady and step <= _MOST_SPEED_UP * lengths[position]):
-            yield position, step
-            if steady and position + 1 == len(steps) and alike(lengths, position, position + 1):
-                yield position + 1, step
+def _alike(values: Times, others: Times) -> NDArray[np.bool_]:
+    return np.asarray(abs(values - others) <= values / 50)

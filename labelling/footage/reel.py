@@ -1,5 +1,6 @@
 """One camera's recordings, laid on its timeline."""
 
+import os
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -29,6 +30,10 @@ class Recording:
     @property
     def path(self) -> Path:
         return Path(self.file)
+
+    @property
+    def folder(self) -> str:
+        return os.path.dirname(self.file)  # noqa: PTH120
 
     @property
     def end(self) -> int:

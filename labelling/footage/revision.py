@@ -2,8 +2,10 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import cache
 
+from labelling.clock_checks import Clock
 from labelling.errors import Refusal
 from labelling.footage.catalogue import camera_clocks, recording_from
 from labelling.footage.reel import Recording, Reel
@@ -13,25 +15,36 @@ from labelling.study import Edit, Row, Study
 
 def revise(study: Study, edit: Edit, cameras: Collection[int], changes: Mapping[int, Row]) -> None:
     """Change some recordings of these cameras, by id, and put all of them right by the clock checks."""
-    old = {row["id"]: row for camera in cameras for row in _of_camera(study, "recordings", camera)}
-    new = {key: row | changes.get(key, {}) for key, row in old.items()}
-    by_camera, clocks = defaultdict(list), camera_clocks(study)
-    for row in new.values():
+    clocks, tasks, backwards = (
+        camera_clocks(study),
+        _by_camera(study, "tasks", cameras),
+        _backward_labels(study),
+    )
+    # Clock checks alone move no work, so each camera can be done, and its rows freed, before the next.
+    for together in [cameras] if changes else [[camera] for camera in cameras]:
+        files = _by_camera(study, "recordings", together)
+        old = {row["id"]: row for rows in files.values() for row in rows}
+        new = {key: row | changes.get(key, {}) for key, row in old.items()}
+        _set_true_starts(new.values(), clocks)
+        edit.put("recordings", *(row for key, row in new.items() if row != old[key]))
+        revision = _Revision(study, edit, old, new)
+        revision.carry_work()
+        for camera in together:
+            revision.carry_tasks(camera, (row["id"] for row in files[camera]), tasks.pop(camera))
+        revision.check_cameras()
+    if _backward_labels(study) > backwards:
+        raise Refusal("A label runs from one file into another, and would end before it starts. Change both.")
+
+
+def _set_true_starts(recordings: Iterable[Row], clocks: Mapping[int, Clock]) -> None:
+    by_camera = defaultdict(list)
+    for row in recordings:
         by_camera[row["camera"]].append(row)
     for camera, rows in by_camera.items():
         stated = [row["stated_start"] for row in rows]
         starts = clocks[camera].true_times(stated).tolist() if camera in clocks else stated
         for row, start in zip(rows, starts, strict=True):
             row["start"] = start
-    backwards = _backward_labels(study)
-    edit.put("recordings", *(row for key, row in new.items() if row != old[key]))
-    revision = _Revision(study, edit, old, new)
-    revision.carry_work()
-    for camera, tasks in {camera: _of_camera(study, "tasks", camera) for camera in cameras}.items():
-        revision.carry_tasks(camera, tasks)
-    revision.check_cameras()
-    if _backward_labels(study) > backwards:
-        raise Refusal("A label runs from one file into another, and would end before it starts. Change both.")
 
 
 def anchored_tables(study: Study) -> Iterator[tuple[str, dict[str, list[str]]]]:
@@ -58,8 +71,12 @@ def same_frame(time: int, was: Recording, now: Recording) -> int:
     return round(max(own, 0) * now.stretch)
 
 
-def _of_camera(study: Study, table: str, camera: int) -> list[Row]:
-    return study.rows(f"SELECT * FROM {table} WHERE camera = ?", camera)
+def _by_camera(study: Study, table: str, cameras: Collection[int]) -> dict[int, list[Row]]:
+    """In one query, since each reads all the tasks."""
+    grouped: dict[int, list[Row]] = {camera: [] for camera in cameras}
+    for row in study.rows(f"SELECT * FROM {table} WHERE camera IN ({', '.join(map(str, grouped))})"):
+        grouped[row["camera"]].append(row)
+    return grouped
 
 
 def _backward_labels(study: Study) -> int:
@@ -74,8 +91,8 @@ def _backward_labels(study: Study) -> int:
 class _Revision:
     def __init__(self, study: Study, edit: Edit, old: Mapping[int, Row], new: Mapping[int, Row]) -> None:
         self._study, self._edit, self._old, self._new = study, edit, old, new
-        self._was = {key: recording_from(study, row) for key, row in old.items()}
-        self._now = {key: recording_from(study, row) for key, row in new.items()}
+        self._was = cache(lambda key: recording_from(study, old[key]))
+        self._now = cache(lambda key: recording_from(study, new[key]))
         self._stretched = {key for key, row in new.items() if row["length"] != old[key]["length"]}
         self._rehomed = {key for key, row in new.items() if row["camera"] != old[key]["camera"]}
         self._rewritten = self._stretched | self._rehomed
@@ -102,16 +119,18 @@ class _Revision:
     def _carry_row(self, row: Row, anchors: Mapping[str, list[str]]) -> None:
         for anchor, times in anchors.items():
             if (key := row[anchor]) in self._rewritten:
-                was, now = self._was[key], self._now[key]
+                was, now = self._was(key), self._now(key)
                 row |= {name: same_frame(row[name], was, now) for name in times if row[name] is not None}
                 if row.get("speed"):
                     row["speed"] *= now.stretch / was.stretch
                 if "camera" in row:
                     row["camera"] = self._new[key]["camera"]
 
-    def carry_tasks(self, camera: int, tasks: list[Row]) -> None:
+    def carry_tasks(self, camera: int, recordings: Iterable[int], tasks: list[Row]) -> None:
         """A sampled task is a stretch of true time, and stays. Any other was made to fit its footage."""
-        reel = Reel(self._was[key] for key, row in self._old.items() if row["camera"] == camera)
+        if not self._rehomed and all(task["kind"] == Kind.ASSIGNED for task in tasks):
+            return
+        reel = Reel(map(self._was, recordings))
         out = {row["id"] for row in self._study.rows("SELECT id FROM tasks_out")}
         for task in tasks:
             pieces = list(reel.cut(task["start"], task["end"]))
@@ -129,7 +148,7 @@ class _Revision:
             self._carry_bookmarks(task["id"], reel)
 
     def _moved(self, was: Recording, time: int) -> int:
-        now = self._now[was.id]
+        now = self._now(was.id)
         return now.start + same_frame(time - was.start, was, now)
 
     def _carry_bookmarks(self, task: int, reel: Reel) -> None:

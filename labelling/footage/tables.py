@@ -1,15 +1,15 @@
 """The tables of cameras, recordings and cameras' clock checks."""
 
-from sqlite_utils import Database
+lazy from sqlite_utils import Database
 
-RECORDS = ("cameras", "recordings", "camera_clock_checks")
+lazy from labelling.study.edits import history_table
+
+RECORDS: tuple[str, ...] = ("cameras", "recordings", "camera_clock_checks")
 
 CLOCK_CHECK = {"id": int, "camera": int, "at": int, "showed": int, "reset": bool, "note": str}
 
 
 def create_tables(db: Database) -> None:
-    from labelling.study import history_table  # Its schema imports this module.
-
     history_table(db, "cameras", {"id": int, "name": str, "has_clock": bool, "triggered": bool})
     history_table(
         db,

@@ -22,7 +22,7 @@ def chain_fault(db: Database) -> str | None:
         previous = chained
         try:
             digests = json.loads(entry[-1]).items()
-        except (ValueError, TypeError, AttributeError, RecursionError):
+        except ValueError, TypeError, AttributeError, RecursionError:
             return f"its log breaks at entry {number}"
         for name, digest in digests:
             if name not in vouched or digest != records_digest(db, name, number):

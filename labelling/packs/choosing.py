@@ -2,7 +2,7 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, replace
@@ -80,8 +80,8 @@ def order_pack(
 
 def _choose(study: Study, reviewer: str, share: float, count: int | None, margin: int) -> Order:
     available = _open_to(study, reviewer)
-    reels = _reels(study, available)
-    ready = [task for task in available if _has_footage(reels[task.camera.id], task)]
+    here = {task.id for task, reel in _with_reels(study, available) if _has_footage(reel, task)}
+    ready = [task for task in available if task.id in here]
     to_do = (task for task in list_tasks(study) if not task.signed_by)
     lacking = len(available) - len(ready) + len(without_footage(study, to_do))
     if not ready:
@@ -92,7 +92,7 @@ def _choose(study: Study, reviewer: str, share: float, count: int | None, margin
         )
     tasks = ready[: count or max(round(share * len(ready)), 1)]
     random.shuffle(tasks)
-    size = footage_bytes(_footage(reels, tasks, margin))
+    size = footage_bytes(footage_for(study, tasks, margin))
     return Order(reviewer, tasks, margin, size, lacking)
 
 
@@ -115,8 +115,14 @@ def _open_to(study: Study, reviewer: str) -> list[Task]:
     return [task for task in tasks if task.id not in barred]
 
 
-def _reels(study: Study, tasks: Iterable[Task]) -> dict[int, Reel]:
-    return {camera.id: load_reel(study, camera) for camera in {task.camera for task in tasks}}
+def _with_reels(study: Study, tasks: Iterable[Task]) -> Iterator[tuple[Task, Reel]]:
+    """One camera's at a time: freeing all of a large study's at once would freeze the window."""
+    by_camera = defaultdict(list)
+    for task in tasks:
+        by_camera[task.camera].append(task)
+    for camera, its_tasks in by_camera.items():
+        reel = load_reel(study, camera)
+        yield from ((task, reel) for task in its_tasks)
 
 
 def _has_footage(reel: Reel, task: Task) -> bool:
@@ -126,14 +132,10 @@ def _has_footage(reel: Reel, task: Task) -> bool:
 
 def footage_for(study: Study, tasks: list[Task], margin: int) -> dict[int, Footage]:
     """By camera id."""
-    return _footage(_reels(study, tasks), tasks, margin)
-
-
-def _footage(reels: dict[int, Reel], tasks: list[Task], margin: int) -> dict[int, Footage]:
     pairs: dict[int, dict[Recording, list[tuple[int, int]]]] = defaultdict(lambda: defaultdict(list))
-    for task in tasks:
+    for task, reel in _with_reels(study, tasks):
         start, end = task.with_leads
-        for piece in reels[task.camera.id].cut(min(start, task.start - margin), max(end, task.end + margin)):
+        for piece in reel.cut(min(start, task.start - margin), max(end, task.end + margin)):
             recording = piece.recording
             # A margin may go short, but a task may not.
             if (piece.start < task.end and task.start < piece.end) or recording.path.is_file():

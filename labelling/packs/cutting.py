@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
-from fractions import Fraction
 from io import BytesIO
 from itertools import compress
 from pathlib import Path
@@ -12,18 +11,15 @@ import av
 import numpy as np
 from av.video.stream import VideoStream
 
-from labelling.clocks import SECOND
 from labelling.errors import Refusal
 from labelling.packs.scrubbing import Scrubber
 from labelling.spans import Spans, Times
-from labelling.video.container import format_of, open_video, packets_of
+from labelling.video.container import MP4_IN_TICKS, TICK, format_of, open_video, packets_of
 from labelling.video.index import Index, build_index
 from labelling.video.reader import Reader
 
-_TICK = Fraction(1, SECOND)
 _FORMATS = {".mp4": "mp4", ".mkv": "matroska", ".asf": "asf"}
 """MP4 counts microseconds and can hide frames. The others count milliseconds, and take older codings."""
-_MP4_OPTIONS = {"movie_timescale": str(SECOND), "video_track_timescale": str(SECOND)}
 _MILLISECOND = 1000
 
 
@@ -46,7 +42,7 @@ class Cutter(Reader):
         self._pulse = pulse
         self.suffix = next(filter(self._fits, _FORMATS), "")
         if not self.suffix:
-            coding = self._stream.codec_context.name
+            coding = self._stream.cctx.name
             self.close()
             raise Refusal(f"{path} is coded as {coding}, which cannot be cut without re-encoding.")
 
@@ -100,8 +96,8 @@ class Cutter(Reader):
         decoded -= (decoded - shown).max()
         self._start(self._index.gop_of(cut.frames.start))
         source = self._stream
-        scrubber = Scrubber(source.codec_context.codec.canonical_name, source.codec_context.extradata or b"")
-        options = {"fflags": "+bitexact"} | (_MP4_OPTIONS if self.suffix == ".mp4" else {})
+        scrubber = Scrubber(source.cctx.codec.canonical_name, source.cctx.extradata or b"")
+        options = {"fflags": "+bitexact"} | (MP4_IN_TICKS if self.suffix == ".mp4" else {})
         keys = set(self._index.key_packets.tolist())
         with (
             self._muxer_faults(),
@@ -111,15 +107,15 @@ class Cutter(Reader):
         ):
             stream = output.add_stream_from_template(source, opaque=True)
             assert isinstance(stream, VideoStream)
-            stream.time_base = _TICK
-            stream.codec_context.extradata = scrubber.header or None
+            stream.time_base = TICK
+            stream.cctx.extradata = scrubber.header or None
             if source.sample_aspect_ratio:
-                stream.codec_context.sample_aspect_ratio = source.sample_aspect_ratio
+                stream.cctx.sample_aspect_ratio = source.sample_aspect_ratio
             for place, original in enumerate(compress(self._packets or (), np.isin(cut.packets, copied))):
                 data = bytes(original)
                 clean = scrubber.scrub(data)
                 packet = original if clean == data else av.Packet(clean or bytes(4))
-                packet.stream, packet.time_base = stream, _TICK
+                packet.stream, packet.time_base = stream, TICK
                 packet.pts, packet.dts = int(shown[place]), int(decoded[place])
                 packet.duration, packet.is_keyframe = int(lengths[place]), copied[place] in keys
                 output.mux(packet)
@@ -136,7 +132,7 @@ class Cutter(Reader):
         """MPEG-1's leading frames are left out. Nothing is built on them, and FFmpeg would not hide them."""
         packets = np.array(cut.packets)
         shown = self._index.numbers[packets] >= cut.frames.start
-        return packets[shown] if shown[0] and self._stream.codec_context.name == "mpeg1video" else packets
+        return packets[shown] if shown[0] and self._stream.cctx.name == "mpeg1video" else packets
 
     def _times(self, cut: Cut) -> tuple[Times, Times]:
         """When each packet is shown in the clip, and for how long. Those never shown come before 0."""

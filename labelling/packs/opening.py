@@ -8,10 +8,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from sqlite_utils import Database
-
 from labelling.errors import Refusal
-from labelling.study import SUFFIX, Study, schema
+from labelling.study import SUFFIX, Database, Study, schema
 from labelling.study.storage import user_version
 
 CLIPS = "clips"

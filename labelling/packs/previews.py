@@ -1,6 +1,5 @@
 """A clip's previews, made from those that its source has. That is far quicker than scanning the clip."""
 
-import io
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 
@@ -9,8 +8,17 @@ import numpy as np
 from labelling.clocks import SECOND
 from labelling.errors import Refusal
 from labelling.footage.reel import Recording
-from labelling.scan.previews import PIECE, Preview, piece_numbers, piece_span, preview_at, scan_folder, store
-from labelling.scan.scanner import PreviewWriter
+from labelling.scan.previews import (
+    FLAGS,
+    PIECE,
+    Preview,
+    piece_numbers,
+    piece_span,
+    preview_at,
+    scan_folder,
+    store,
+)
+from labelling.scan.scanner import PreviewWriter, piece_files
 from labelling.spans import Spans
 from labelling.video.index import Index
 from labelling.video.picture import Picture
@@ -73,15 +81,11 @@ def _piece(
     levels = np.concatenate([each.activity for each in sources])
     seconds = np.arange(span.start, span.stop, SECOND) + origin - sources[0].start
     activity = np.maximum(*(levels.take((seconds + step) // SECOND, mode="clip") for step in (0, SECOND - 1)))
-    flags = {}
-    for name in ("damaged", "black", "frozen"):
-        spans = Spans(pair for each in sources for pair in getattr(each, name)).shift(-origin)
-        spans = spans.crop(span.start, span.stop)
-        flags[name] = np.array([spans.starts, spans.ends])
-    table, kept = io.BytesIO(), np.array(frames)
-    arrays = {"times": index.times[kept], "ends": index.times[kept + 1], "activity": activity, **flags}
-    np.savez(table, allow_pickle=False, **arrays)
-    return {f"{number}.mp4": writer.file.getvalue(), f"{number}.npz": table.getvalue()}
+    flags = {
+        name: Spans.union(getattr(each, name) for each in sources).shift(-origin).crop(span.start, span.stop)
+        for name in FLAGS
+    }
+    return piece_files(number, writer, index, frames, activity, flags)
 
 
 def _pictures(sources: list[Preview], start: int, end: int) -> Iterator[tuple[int, Picture]]:

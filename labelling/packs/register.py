@@ -40,7 +40,7 @@ class Pack:
     recalled: bool
 
     @classmethod
-    def from_row(cls, row: Row) -> "Pack":
+    def from_row(cls, row: Row) -> Pack:
         tasks, cameras, clips = (json.loads(row[name] or "[]") for name in ("tasks", "cameras", "clips"))
         lists: Row = {"tasks": tasks, "cameras": cameras, "clips": [Source(*each) for each in clips]}
         return cls(**{**row, **lists, "folder": Path(row["folder"]), "recalled": bool(row["recalled"])})

@@ -29,7 +29,7 @@ class Work:
         return json.dumps([[[kind, row] for (kind, _), row in self.records.items()], self.progress])
 
     @classmethod
-    def from_json(cls, text: str) -> "Work":
+    def from_json(cls, text: str) -> Work:
         records, progress = json.loads(text)
         return cls({(kind, row["id"]): row for kind, row in records}, progress)
 

@@ -47,7 +47,7 @@ def sign_imported_time(
     stretches = (
         (camera, start, end)
         for camera, by_type in fresh.items()
-        for start, end in Spans(pair for each in by_type.values() for pair in each)
+        for start, end in Spans.union(by_type.values())
     )
     work = [(task, spans[task.camera]) for task in finished]
     work += [(task, fresh[task.camera]) for task in put_tasks(edit, Kind.IMPORTED, stretches)]

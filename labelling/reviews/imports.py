@@ -11,8 +11,7 @@ from labelling.cameras import Camera, ensure_cameras
 from labelling.clocks import WALL_CLOCK_FROM
 from labelling.errors import Refusal
 from labelling.exchange.csv_files import unguarded
-from labelling.footage.catalogue import all_recordings
-from labelling.footage.reel import Reel
+from labelling.footage.catalogue import load_reel
 from labelling.names import counted, listed, name_key
 from labelling.reviews.imported_time import Reviewed, sign_imported_time
 from labelling.reviews.labels import Label, load_labels
@@ -72,8 +71,7 @@ def import_labels(
         standard = _ensure_types(
             study, edit, [*events.rows["type"].unique(), *reviewed.rows["type"].unique()]
         )
-        recordings = all_recordings(study)
-        reels = {camera.id: Reel(recordings[camera.id]) for camera in cameras.values()}
+        reels = {camera.id: load_reel(study, camera) for camera in cameras.values()}
 
         spans = _reviewed_spans(reviewed.rows, cameras, standard)
         signed_off, counting = sign_imported_time(study, edit, spans, reels, standard, reviewer)
@@ -95,6 +93,8 @@ def import_labels(
         replaced = stale if earlier == "replace" else []
         edit.remove("labels", (label.id for label in replaced))
         edit.put("labels", *(label.to_row(reels[label.camera]) for label in new))
+    while reels:  # Freeing a million recordings at once would hold up a window.
+        reels.popitem()
     outside = len(new) - len(_inside(new, counting))
     return Imported(len(new), len(incoming) - len(new), len(replaced), outside, signed_off)
 

@@ -1,7 +1,7 @@
 """For each camera, which of its time is recorded, queued, reviewed or unviewable."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from zoneinfo import ZoneInfo
 
@@ -12,7 +12,7 @@ from labelling.reviews.reference import signed_time
 from labelling.reviews.tasks import list_tasks
 from labelling.spans import Spans
 from labelling.standard import current_standard
-from labelling.study import Study
+from labelling.study import Study, kept
 
 
 @dataclass(frozen=True)
@@ -28,13 +28,15 @@ class CameraTime:
     unviewable: Spans
 
 
-def camera_times(study: Study) -> list[CameraTime]:
+@kept()
+def camera_times(study: Study) -> Sequence[CameraTime]:
     recorded = recorded_time(study)
     pairs: dict[tuple[int, str], list[tuple[int, int]]] = defaultdict(list)
     for task in list_tasks(study):
         pairs[task.camera.id, "signed" if task.signed_by else "queued"].append((task.start, task.end))
+    reviewed: dict[int, list[Spans]] = defaultdict(list)
     for (camera, _), by_person in signed_time(study, current_standard(study)).items():
-        pairs[camera, "reviewed"] += [pair for spans in by_person.values() for pair in spans]
+        reviewed[camera] += by_person.values()
     for row in study.rows(
         """SELECT r.camera, r.start + u.start AS since, r.start + u.end AS until FROM unviewable u
         JOIN recordings r ON r.id = u.recording JOIN reviews v ON v.id = u.review
@@ -45,7 +47,10 @@ def camera_times(study: Study) -> list[CameraTime]:
         CameraTime(
             camera,
             recorded[camera.id],
-            *(Spans(pairs[camera.id, what]) for what in ("queued", "signed", "reviewed", "unviewable")),
+            Spans(pairs[camera.id, "queued"]),
+            Spans(pairs[camera.id, "signed"]),
+            Spans.union(reviewed[camera.id]),
+            Spans(pairs[camera.id, "unviewable"]),
         )
         for camera in list_cameras(study)
     ]

@@ -17,9 +17,10 @@ from labelling.reviews.labels import Label, load_labels
 from labelling.reviews.lapses import lapses
 from labelling.reviews.reading import AS_IT_STANDS, Reading
 from labelling.reviews.sightings import Packs, choose, packs_of_reviews, same_events, share_out
+from labelling.span_tables import spans_table
 from labelling.spans import Spans
 from labelling.standard import Standard, current_standard
-from labelling.study import Study
+from labelling.study import Study, kept
 
 ANY_OTHER_TYPE = ""
 """In imported reviewed time: the table named no type, so it also speaks for types outside the standard."""
@@ -52,9 +53,13 @@ class Comparison:
 
     pairs: list[Pair]
     """In order of time."""
-    time: int
-    """How much was signed off by both, for at least one type."""
+    twice: list[tuple[int, Spans]]
+    """For each camera and second reviewer, what was signed off by both, for at least one type."""
     adjudications: dict[str, Adjudication]
+
+    @property
+    def time(self) -> int:
+        return sum(each.length for _, each in self.twice)
 
     @property
     def disagreements(self) -> list[Pair]:
@@ -69,12 +74,17 @@ def signed_time(
     study: Study, standard: Standard, reading: Reading = AS_IT_STANDS, *, second: bool = False
 ) -> SignedTime:
     """That of first reviews, or else of second ones. Time that an amendment has undone is left out."""
-    rows = study.rows(
+    return _signed_time(study, standard, reading, second)
+
+
+@kept()
+def _signed_time(study: Study, standard: Standard, reading: Reading, second: bool) -> SignedTime:
+    rows = study.tuples(
         f"""SELECT t.camera, v.person, s.type, s.review,
-            s.start + coalesce(r.start, 0) AS since, s.end + coalesce(r.start, 0) AS until,
+            s.start + coalesce(r.start, 0), s.end + coalesce(r.start, 0),
             CASE WHEN s.superseded IS NULL THEN v.standard ELSE (
                 SELECT standard FROM reviews_history WHERE id = v.id AND added <= s.added ORDER BY added DESC
-            ) END AS version
+            ) END
         FROM reviewed_history s JOIN reviews v ON v.id = s.review JOIN tasks t ON t.id = v.task
         LEFT JOIN recordings r ON r.id = s.recording
         WHERE {reading.stands("reviewed", "s")} AND (t.second_of IS NOT NULL) = ?
@@ -82,14 +92,12 @@ def signed_time(
         second,
     )
     lapsed = lapses(study, reading) if rows else {}
-    names = standard.current_names(row["type"] for row in rows) | {ANY_OTHER_TYPE: ANY_OTHER_TYPE}
-    people = {person: name_key(person) for person in {row["person"] for row in rows}}
+    names = standard.current_names({row[2] for row in rows}) | {ANY_OTHER_TYPE: ANY_OTHER_TYPE}
+    people = {person: name_key(person) for person in {row[1] for row in rows}}
     pairs: dict[tuple[int, str], dict[str, list[tuple[int, int]]]] = defaultdict(lambda: defaultdict(list))
-    for row in rows:
-        if row["type"] in names and names[row["type"]] not in lapsed.get((row["review"], row["version"]), ()):
-            pairs[row["camera"], names[row["type"]]][people[row["person"]]].append(
-                (row["since"], row["until"])
-            )
+    for camera, person, stored_type, review, start, end, version in rows:
+        if stored_type in names and names[stored_type] not in lapsed.get((review, version), ()):
+            pairs[camera, names[stored_type]][people[person]].append((start, end))
     return {
         key: {person: Spans(each) for person, each in by_person.items()} for key, by_person in pairs.items()
     }
@@ -129,9 +137,7 @@ class _Account:
         twice = self._time_seen_twice(signed_time(study, standard, reading, second=True) if repeated else {})
         self.comparison = Comparison(
             self._pairs(twice, packs) if twice else [],
-            sum(
-                Spans(pair for each in by_type.values() for pair in each).length for by_type in twice.values()
-            ),
+            [(camera, Spans.union(by_type.values())) for (camera, _), by_type in twice.items()],
             load_adjudications(study, self.labels, reading),
         )
 
@@ -144,7 +150,7 @@ class _Account:
         for (camera, name), by_person in seconds.items():
             shares = self._shares.get((camera, name), {})
             for person, spans in share_out(by_person).items():
-                others = Spans(pair for first, each in shares.items() if first != person for pair in each)
+                others = Spans.union(each for first, each in shares.items() if first != person)
                 twice[camera, person][name] = spans & others
         return twice
 
@@ -185,19 +191,19 @@ def compare_reviews(study: Study, reading: Reading = AS_IT_STANDS) -> Comparison
     return _Account(study, reading).comparison
 
 
+@kept()
 def build_reference(study: Study, reading: Reading = AS_IT_STANDS) -> Reference:
     account = _Account(study, reading)
     cameras = {camera.id: camera.name for camera in list_cameras(study)}
-    reviewed = [
-        (cameras[camera], type_name, start, end)
-        for (camera, type_name), by_person in account.signed.items()
-        for start, end in Spans(pair for spans in by_person.values() for pair in spans)
-    ]
-    times = {"start": "int64", "end": "int64"}
-    reviewed_frame = pd.DataFrame(reviewed, columns=["camera", "type", "start", "end"]).astype(times)
+    reviewed = spans_table(
+        {
+            (cameras[camera], name): Spans.union(each.values())
+            for (camera, name), each in account.signed.items()
+        }
+    )
     events, overruled = account.adjudicated_events(), sum(event is None for event in account.events)
     unsettled = len(account.comparison.unsettled)
-    return Reference(account.standard, _events_frame(events, cameras), reviewed_frame, overruled, unsettled)
+    return Reference(account.standard, _events_frame(events, cameras), reviewed, overruled, unsettled)
 
 
 def _events_frame(events: list[Label], cameras: dict[int, str]) -> pd.DataFrame:

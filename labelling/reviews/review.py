@@ -67,7 +67,9 @@ class Review:
 
     def _load(self) -> None:
         # A person sees their own labels from neighbouring tasks, and so does not mark one event twice.
-        near, self.labels_elsewhere = self._shelf.labels(self.standard, self.id, *self.task.with_leads)
+        near, self.labels_elsewhere = self._shelf.labels(
+            self.study, self.standard, self.id, *self.task.with_leads
+        )
         self.labels = {label.id: label for label in near}
         """Those that touch the task, and any that were made while it was open."""
         self._in_order: list[Label] | None = None

@@ -20,14 +20,16 @@ _MOST_ITEMS = 400_000
 
 
 class Shelf:
-    """The labels stand as they were read. What has changed since is asked of the study each time."""
+    """The labels stand as they were read. What has changed since is asked of the study each time.
+
+    It keeps no connection, so one thread can read it for another.
+    """
 
     def __init__(self, study: Study, camera: Camera) -> None:
-        self._study, self._camera = study, camera
-        # A blindfolded connection may read the log only as an edit does.
-        self._entry = study.rows("SELECT id, hash FROM log ORDER BY id DESC LIMIT 1")[0]["id"]
+        self.camera = camera
+        self._entry = study.last_entry()
         self.reel = load_reel(study, camera)
-        self._labels = labels = self._own(current_standard(study), after=0)
+        self._labels = labels = self._own(study, current_standard(study), after=0)
         self.size = len(labels) + len(self.reel.pieces)
         self._places = {label.id: place for place, label in enumerate(labels)}
         self._starts = np.array([label.start for label in labels], np.int64)
@@ -39,22 +41,22 @@ class Shelf:
             of_type[label.type].append(place)
         self._of_type = {name: np.array(places) for name, places in of_type.items()}
 
-    def is_stale(self) -> bool:
+    def is_stale(self, study: Study) -> bool:
         changes = (f"SELECT 1 FROM {name}_history WHERE {column} > ?1" for name, column in _STALE_AFTER)
-        return bool(self._study.rows(" UNION ALL ".join(changes) + " LIMIT 1", self._entry))
+        return bool(study.rows(" UNION ALL ".join(changes) + " LIMIT 1", self._entry))
 
     def labels(
-        self, standard: Standard, review: str, start: int, end: int
+        self, study: Study, standard: Standard, review: str, start: int, end: int
     ) -> tuple[list[Label], dict[str, Spans]]:
         """Those that touch the span or belong to the review; and for each type, the time of all the rest."""
         standing = np.ones(len(self._labels), bool)
-        gone = self._study.rows("SELECT id FROM labels_history WHERE superseded > ?", self._entry)
+        gone = study.rows("SELECT id FROM labels_history WHERE superseded > ?", self._entry)
         standing[[self._places[row["id"]] for row in gone if row["id"] in self._places]] = False
         close = (self._starts < end) & (self._ends >= start)
         close[self._of_review[review]] = True
         near = [self._labels[place] for place in np.flatnonzero(standing & close)]
         newer = defaultdict(list)
-        for label in self._own(standard, after=self._entry):
+        for label in self._own(study, standard, after=self._entry):
             if label.review == review or (label.start < end and (label.end or label.start) >= start):
                 near.append(label)
             else:
@@ -66,9 +68,9 @@ class Shelf:
             elsewhere[name] = spans | elsewhere[name] if name in elsewhere else spans
         return near, elsewhere
 
-    def _own(self, standard: Standard, after: int) -> list[Label]:
-        labels = load_labels(self._study, standard, self._camera.id, after)
-        me = name_key(self._study.person)
+    def _own(self, study: Study, standard: Standard, after: int) -> list[Label]:
+        labels = load_labels(study, standard, self.camera.id, after)
+        me = name_key(study.person)
         spellings = {person for person in {label.person for label in labels} if name_key(person) == me}
         return [label for label in labels if label.person in spellings]
 
@@ -81,9 +83,16 @@ class Shelves:
         self._study = study
         self._kept: dict[int, Shelf] = {}
 
+    def lacks(self, camera: Camera) -> bool:
+        return camera.id not in self._kept or self._kept[camera.id].is_stale(self._study)
+
     def of(self, camera: Camera) -> Shelf:
-        shelf = self._kept.pop(camera.id, None)
+        shelf = Shelf(self._study, camera) if self.lacks(camera) else self._kept[camera.id]
+        self.keep(shelf)
+        return shelf
+
+    def keep(self, shelf: Shelf) -> None:
+        self._kept.pop(shelf.camera.id, None)
         while sum(each.size for each in self._kept.values()) > _MOST_ITEMS:
             del self._kept[next(iter(self._kept))]
-        self._kept[camera.id] = shelf if shelf and not shelf.is_stale() else Shelf(self._study, camera)
-        return self._kept[camera.id]
+        self._kept[shelf.camera.id] = shelf

@@ -1,24 +1,21 @@
 """Tasks: the stretches of footage that are there to be reviewed."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from weakref import WeakKeyDictionary
 
 from labelling.cameras import Camera, check_clock, list_cameras
 from labelling.clocks import MINUTE, SECOND, has_clock, local_days
 from labelling.errors import Refusal
-from labelling.footage.catalogue import all_recordings, load_reel, recorded_time
-from labelling.footage.reel import Reel
+from labelling.footage.catalogue import camera_recordings, load_reel, recorded_time
 from labelling.names import name_key
-from labelling.reviews.lapses import lapses, what_to_redo
+from labelling.reviews.lapses import Lapse, lapses, what_to_redo
 from labelling.spans import Spans
-from labelling.study import Edit, Row, Study
+from labelling.study import Edit, Study, kept
 
 _USUAL_LEADS = 10 * SECOND, 5 * SECOND
 _GAP_THAT_ENDS_A_STRETCH = 10 * MINUTE
-
-_recorded_time: WeakKeyDictionary[Study, tuple[list[Row], dict[int, Spans]]] = WeakKeyDictionary()
 
 
 class Kind(StrEnum):
@@ -59,33 +56,33 @@ class Task:
 
 
 def list_tasks(study: Study) -> list[Task]:
+    return list(_read_tasks(study))
+
+
+@kept()
+def _read_tasks(study: Study) -> Sequence[Task]:
     cameras = {camera.id: camera for camera in list_cameras(study)}
-    signed: dict[int, tuple[str, ...]] = {}
-    lapsed, redo = lapses(study), {}
-    for review in study.rows(
-        """SELECT v.*, t.kind FROM reviews v JOIN tasks t ON t.id = v.task
-        WHERE signed_at IS NOT NULL ORDER BY signed_at"""
+    kinds = {kind.value: kind for kind in Kind}
+    signers: dict[int, list[tuple[str, Lapse | None]]] = defaultdict(list)
+    lapsed = lapses(study)
+    for task, person, review, version in study.tuples(
+        "SELECT task, person, id, standard FROM reviews WHERE signed_at IS NOT NULL ORDER BY signed_at"
     ):
-        if lapse := lapsed.get((review["id"], review["standard"])):
-            redo[review["task"]] = what_to_redo(lapse)
+        signers[task].append((person, lapsed.get((review, version))))
+    tasks = []
+    for number, camera, start, end, kind, lead_in, lead_out, second_of in study.tuples(
+        "SELECT id, camera, start, end, kind, lead_in, lead_out, second_of FROM tasks ORDER BY id"
+    ):
         # Work done elsewhere cannot return to the queue. It is imported again.
-        if not lapse or review["kind"] == Kind.IMPORTED:
-            signed[review["task"]] = (*signed.get(review["task"], ()), review["person"])
-    return [
-        Task(
-            row["id"],
-            cameras[row["camera"]],
-            row["start"],
-            row["end"],
-            Kind(row["kind"]),
-            row["lead_in"],
-            row["lead_out"],
-            signed.get(row["id"], ()),
-            row["second_of"],
-            "" if row["id"] in signed and row["kind"] != Kind.IMPORTED else redo.get(row["id"], ""),
-        )
-        for row in study.rows("SELECT * FROM tasks ORDER BY id")
-    ]
+        elsewhere, signed_by, redo = kind == Kind.IMPORTED, [], ""
+        for person, lapse in signers.get(number, ()):
+            if lapse:
+                redo = what_to_redo(lapse)
+            if elsewhere or not lapse:
+                signed_by.append(person)
+        state = tuple(signed_by), second_of, "" if signed_by and not elsewhere else redo
+        tasks.append(Task(number, cameras[camera], start, end, kinds[kind], lead_in, lead_out, *state))
+    return tasks
 
 
 def queue(study: Study, keeping: Task | None = None) -> list[Task]:
@@ -114,21 +111,8 @@ def tasks_out(study: Study) -> set[int]:
 
 def without_footage(study: Study, tasks: Iterable[Task]) -> set[int]:
     """A sample is drawn before its footage is exported."""
-    version = study.rows(
-        """SELECT (SELECT max(added) FROM recordings_history) AS added,
-        (SELECT max(superseded) FROM recordings_history WHERE superseded IS NOT NULL) AS superseded"""
-    )
-    if study not in _recorded_time or _recorded_time[study][0] != version:
-        _recorded_time[study] = version, recorded_time(study)
-    recorded = _recorded_time[study][1]
-
-    def has_footage(task: Task) -> bool:
-        spans = recorded.get(task.camera.id)
-        return bool(
-            spans and spans.ends.searchsorted(task.start, "right") < spans.starts.searchsorted(task.end)
-        )
-
-    return {task.id for task in tasks if not has_footage(task)}
+    recorded = recorded_time(study)
+    return {task.id for task in tasks if not recorded[task.camera.id].meets(task.start, task.end)}
 
 
 def held_up(study: Study, tasks: Iterable[Task]) -> dict[int, str]:
@@ -164,26 +148,26 @@ def _other_halves(study: Study, tasks: dict[int, Task], closed: set[int]) -> set
 
 
 def last_signed(study: Study, tasks: Sequence[Task]) -> Task | None:
-    reviews = study.rows(
-        "SELECT task, person FROM reviews WHERE signed_at IS NOT NULL ORDER BY signed_at DESC"
-    )
-    return _first_of_mine(study, reviews, tasks)
+    return _latest_of_mine(study, "reviews", "signed_at", tasks)
 
 
 def task_to_resume(study: Study, tasks: Sequence[Task]) -> Task | None:
     """The one that this person had open last, or else the first that is still to do."""
-    visits = study.rows(
-        "SELECT task, person FROM reviews JOIN bookmarks ON review = id ORDER BY saved_at DESC"
-    )
-    last = _first_of_mine(study, visits, tasks)
+    last = _latest_of_mine(study, "reviews JOIN bookmarks ON review = id", "saved_at", tasks)
     to_do = next((task for task in tasks if not task.signed_by), None)
     return last if last and not (last.signed_by and to_do) else to_do or next(iter(tasks), None)
 
 
-def _first_of_mine(study: Study, reviews: list[Row], tasks: Sequence[Task]) -> Task | None:
+def _latest_of_mine(study: Study, source: str, when: str, tasks: Sequence[Task]) -> Task | None:
+    people = study.tuples("SELECT DISTINCT person FROM reviews")
+    spellings = [person for (person,) in people if name_key(person) == name_key(study.person)]
+    mine = study.tuples(
+        f"""SELECT task FROM {source} WHERE person IN ({",".join("?" * len(spellings))})
+        AND {when} IS NOT NULL ORDER BY {when} DESC""",
+        *spellings,
+    )
     by_id = {task.id: task for task in tasks}
-    mine = (review["task"] for review in reviews if name_key(review["person"]) == name_key(study.person))
-    return next((by_id[task] for task in mine if task in by_id), None)
+    return next((by_id[task] for (task,) in mine if task in by_id), None)
 
 
 def put_tasks(
@@ -215,7 +199,7 @@ def assign_task(
 
 
 def withdraw_task(study: Study, task: Task) -> None:
-    with study.edit("withdraw task") as edit:
+    with study.edit("withdraw task", kind=task.kind) as edit:
         if study.rows("SELECT id FROM reviews WHERE task = ? AND signed_at IS NOT NULL", task.id):
             raise Refusal("A task that has been signed off stays in the study.")
         out = tasks_out(study)
@@ -232,19 +216,18 @@ def withdraw_task(study: Study, task: Task) -> None:
 def queue_free_reviews(study: Study, only: tuple[Camera, int, int] | None = None) -> list[Task]:
     """Queue the footage that no task holds yet: all of it, or one camera's from a start to an end."""
     cameras = [only[0]] if only else list_cameras(study)
-    recordings = all_recordings(study)
     # Clips go in order of their content's hash, since a data set's files are often sorted by the answer.
     cameras.sort(
         key=lambda camera: (
-            "" if camera.has_clock else "".join(r.fingerprint[-8:] for r in recordings[camera.id])
+            "" if camera.has_clock else "".join(r.fingerprint[-8:] for r in camera_recordings(study, camera))
         )
     )
     held: dict[int, list[tuple[int, int]]] = {}
     for task in list_tasks(study):
         held.setdefault(task.camera.id, []).append((task.start, task.end))
-    wanted = []
+    wanted, every = [], recorded_time(study)
     for camera in cameras:
-        recorded = Reel(recordings[camera.id]).recorded
+        recorded = every[camera.id]
         taken = Spans(held.get(camera.id, ()))
         loose = (recorded.crop(*only[1:]) if only else recorded) - taken
         for start, end in loose.bridge(_GAP_THAT_ENDS_A_STRETCH) - taken:

@@ -43,7 +43,8 @@ class Meter:
             then, before = self._last
             change = np.abs(cells - before)
             second = min(max(time - self._start, 0) // SECOND, len(self.levels) - 1)
-            self.levels[second] = max(self.levels[second], np.count_nonzero(change > _CHANGED) / cells.size)
+            changed = np.count_nonzero(change > _CHANGED) / cells.size
+            self.levels[second] = np.maximum(self.levels[second], changed)
             if np.count_nonzero(before > _BLACK) < cells.size / 50:
                 self._dark.append((then, time))
             elif digest in self._seen:

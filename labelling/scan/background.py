@@ -46,7 +46,7 @@ class BackgroundScan:
         self._thread.join()
 
     def _run(self) -> None:
-        with Workers(PROCESSES, low_priority=True) as workers, suppress(Cancelled):
+        with Workers(PROCESSES, urgent=False) as workers, suppress(Cancelled):
             while self._changed.wait() and not self._closing.wait(_SECONDS_TO_SETTLE):
                 self._changed.clear()
                 if self._closing.is_set():

@@ -40,7 +40,7 @@ def fold(strip: Strip) -> list[Trail]:
                     frames.append(frame)
                 if frame.pts == stamps[-1]:
                     break
-    except (Refusal, av.FFmpegError):
+    except Refusal, av.FFmpegError:
         return []
     if [frame.pts for frame in frames] != stamps:
         return []
@@ -80,7 +80,7 @@ def _furthest_from_median(pictures: Sequence[Planes]) -> tuple[Planes, Planes, P
     usual = [_blurred(plane) for plane in _split(_median([pictures[each] for each in samples]))]
     furthest, sources = np.zeros((height, width), np.uint8), np.zeros((height, width), np.uint16)
     for number, picture in enumerate(pictures):
-        luma, blue, red = map(cv2.absdiff, map(_blurred, _split(picture)), usual)
+        luma, blue, red = map(cv2.absdiff, map(_blurred, _split(picture)), usual, strict=True)
         colour = cv2.resize(cv2.max(blue, red), (width, height), interpolation=cv2.INTER_NEAREST)
         difference = cv2.max(luma, colour)
         np.copyto(sources, number, where=difference > furthest)

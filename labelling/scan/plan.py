@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from labelling.footage.catalogue import all_recordings, recording_from
+from labelling.cameras import list_cameras
+from labelling.footage.catalogue import load_reel, recording_from
 from labelling.footage.reel import Recording, Reel
 from labelling.reviews.tasks import Task, list_tasks
-from labelling.scan.previews import piece_numbers
+from labelling.scan.previews import PIECE, piece_numbers
 from labelling.study import Study
 
 Wanted = tuple[Recording, int]
@@ -26,14 +27,17 @@ def pieces_of_tasks(study: Study, tasks: Iterable[Task]) -> Iterator[Wanted]:
             yield from pieces_within(reel, *task.with_leads)
 
 
-def pieces_of_study(study: Study) -> list[Wanted]:
-    """Every piece once, and those of open tasks first."""
-    reels = defaultdict(
-        lambda: Reel([]), {camera: Reel(each) for camera, each in all_recordings(study).items()}
-    )
-    spans = [(reels[task.camera.id], *task.with_leads) for task in list_tasks(study) if not task.signed_by]
-    spans += [(reel, reel.pieces[0].start, reel.pieces[-1].end) for reel in reels.values() if reel.pieces]
-    return list(dict.fromkeys(piece for span in spans for piece in pieces_within(*span)))
+def pieces_of_study(study: Study) -> Iterator[Wanted]:
+    """Those of open tasks, and then all. They are found as they are needed, since a site has millions."""
+    yield from pieces_of_tasks(study, (task for task in list_tasks(study) if not task.signed_by))
+    for camera in list_cameras(study):
+        if (reel := load_reel(study, camera)).pieces:
+            yield from pieces_within(reel, reel.pieces[0].start, reel.pieces[-1].end)
+
+
+def count_pieces(study: Study) -> int:
+    """With those of any files that are never played, because others cover their time."""
+    return int(study.tuples("SELECT total((length + ?1 - 1) / ?1) FROM recordings", PIECE)[0][0])
 
 
 def reels_within(study: Study, start: int, end: int, camera: int | None = None) -> dict[int, Reel]:

@@ -20,6 +20,7 @@ PIECE = 2 * MINUTE
 PREVIEW_GAP = SECOND // 2
 PREVIEW_SIZE = 640
 """The longer side, in pixels. Smaller footage keeps its size."""
+FLAGS = ("damaged", "black", "frozen")
 
 _VERSION = 2
 
@@ -60,7 +61,7 @@ def preview_at(recording: Recording, media_time: int) -> Preview | None:
         video, times = path.with_suffix(".mp4"), saved["times"]
         if len(times):
             os.utime(video)  # Marks it as lately used, and fails if it has been deleted.
-        damaged, black, frozen = (Spans.from_arrays(*saved[name]) for name in ("damaged", "black", "frozen"))
+        damaged, black, frozen = (Spans.from_arrays(*saved[name]) for name in FLAGS)
         start, end = piece_span(recording, number)
         return Preview(video, start, end, times, saved["ends"], damaged, black, frozen, saved["activity"])
     return None

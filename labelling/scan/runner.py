@@ -13,7 +13,7 @@ from labelling.errors import Progress, Refusal
 from labelling.footage.reel import Recording
 from labelling.names import counted
 from labelling.scan.cache import GIGABYTE, cache_limit, trim_cache
-from labelling.scan.plan import Wanted, pieces_of_study
+from labelling.scan.plan import Wanted, count_pieces, pieces_of_study
 from labelling.scan.previews import claim, piece_span, store
 from labelling.scan.scanner import scan_piece
 from labelling.scan.workers import Workers
@@ -55,15 +55,15 @@ class Outcome:
 
 def scan_study(study: Study, progress: Progress, scheduler: str | None = None) -> Outcome:
     """All of its footage, open tasks first. `scheduler` is the address of a Dask cluster to do the work."""
-    pieces = pieces_of_study(study)
+    pieces, total = pieces_of_study(study), count_pieces(study)
 
     def step(outcome: Outcome) -> None:
-        progress(outcome.pieces, len(pieces))
+        progress(outcome.pieces, total)
 
     if scheduler:
         with _cluster(scheduler) as (executor, width):
             return scan_pieces(pieces, executor, width, step)
-    with Workers(PROCESSES, low_priority=True) as workers:
+    with Workers(PROCESSES, urgent=False) as workers:
         return scan_pieces(pieces, workers, PROCESSES, step)
 
 

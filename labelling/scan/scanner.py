@@ -1,24 +1,20 @@
 """Scanning one piece of a recording: a single decode gives its preview, its activity and its flags."""
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
-from fractions import Fraction
 
 import av
 import numpy as np
 from av.video.reformatter import VideoReformatter
+from numpy.typing import NDArray
 
-from labelling.clocks import SECOND
 from labelling.footage.reel import Recording
 from labelling.scan.activity import ACTIVITY_GAP, Meter
-from labelling.scan.previews import (
-    PREVIEW_GAP,
-    PREVIEW_SIZE,
-    piece_span,
-)
+from labelling.scan.previews import PREVIEW_GAP, PREVIEW_SIZE, piece_span
 from labelling.spans import Spans
 from labelling.video.clip import Clip
+from labelling.video.container import MP4_IN_TICKS, TICK
 from labelling.video.index import Index
 from labelling.video.picture import Picture
 from labelling.video.reader import Reader
@@ -26,7 +22,6 @@ from labelling.video.reader import Reader
 _LOOK_AHEAD = 32
 """Frames: more than a decoder ever holds back."""
 _BOX = PREVIEW_SIZE, PREVIEW_SIZE
-_TICK = Fraction(1, SECOND)
 _ENCODING = {
     "preset": "superfast",
     "tune": "fastdecode",
@@ -55,20 +50,26 @@ def scan_piece(recording: Recording, number: int) -> dict[str, bytes]:
                     writer.add(picture, int(index.times[frame]))
                 if picture and frame in measured:
                     meter.add(picture, int(index.times[frame]))
-    kept = np.array(sorted(shown), dtype=np.int64)
     lost = frames.start + np.flatnonzero(index.damaged[frames.start : frames.stop])
     damaged = Spans.from_arrays(index.times[lost], index.times[lost + 1])
-    table = io.BytesIO()
-    np.savez(
-        table,
-        times=index.times[kept],
-        ends=index.times[kept + 1],
-        activity=meter.levels,
-        damaged=[damaged.starts, damaged.ends],
-        black=[(black := meter.black() - damaged).starts, black.ends],
-        frozen=[(frozen := meter.frozen() - damaged).starts, frozen.ends],
-    )
-    video = {f"{number}.mp4": writer.file.getvalue()} if len(kept) else {}
+    flags = {"damaged": damaged, "black": meter.black() - damaged, "frozen": meter.frozen() - damaged}
+    return piece_files(number, writer, index, sorted(shown), meter.levels, flags)
+
+
+def piece_files(
+    number: int,
+    writer: PreviewWriter,
+    index: Index,
+    frames: Sequence[int],
+    activity: NDArray[np.float32],
+    flags: Mapping[str, Spans],
+) -> dict[str, bytes]:
+    """What `preview_at` reads. `frames` are those that the writer was given."""
+    table, kept = io.BytesIO(), np.array(frames, dtype=np.int64)
+    edges = {name: np.array([spans.starts, spans.ends]) for name, spans in flags.items()}
+    times, ends = index.times[kept], index.times[kept + 1]
+    np.savez(table, allow_pickle=False, times=times, ends=ends, activity=activity, **edges)
+    video = {f"{number}.mp4": writer.file.getvalue()} if frames else {}
     return video | {f"{number}.npz": table.getvalue()}
 
 
@@ -101,27 +102,25 @@ class PreviewWriter:
 
     def __init__(self) -> None:
         self.file = io.BytesIO()
-        scales = {"movie_timescale": str(SECOND), "video_track_timescale": str(SECOND)}
-        self._output = av.open(self.file, "w", format="mp4", container_options=scales)
+        self._output = av.open(self.file, "w", format="mp4", container_options=MP4_IN_TICKS)
         self._stream = self._output.add_stream("libx264", rate=2, options=_ENCODING)
         self._scaler = VideoReformatter()
         self._begun = False
 
     def add(self, picture: Picture, time: int) -> None:
-        stream = self._stream
+        stream, codec = self._stream, self._stream.cctx
         if not self._begun:
             scale = min(PREVIEW_SIZE / max(picture.width, picture.height), 1)
-            stream.width, stream.height = (
+            codec.width, codec.height = (
                 2 * max(round(side * scale / 2), 1) for side in (picture.width, picture.height)
             )
-            codec = stream.codec_context
-            codec.pix_fmt, codec.time_base = "yuv420p", _TICK
+            codec.pix_fmt, codec.time_base = "yuv420p", TICK
             codec.colorspace, codec.color_range = picture.yuv.colorspace, picture.yuv.color_range
             self._begun = True
         frame = self._scaler.reformat(
-            picture.yuv, stream.width, stream.height, "yuv420p", interpolation="AREA", threads=1
+            picture.yuv, codec.width, codec.height, "yuv420p", interpolation="AREA", threads=1
         )
-        frame.pts, frame.time_base = time, _TICK
+        frame.pts, frame.time_base = time, TICK
         self._output.mux(stream.encode(frame))
 
     def close(self) -> None:

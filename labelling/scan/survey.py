@@ -48,7 +48,7 @@ class Part:
 class Survey:
     """It never changes. `earlier` saves reading again what an earlier survey of the same time found."""
 
-    def __init__(self, reel: Reel, start: int, end: int, earlier: "Survey | None" = None) -> None:
+    def __init__(self, reel: Reel, start: int, end: int, earlier: Survey | None = None) -> None:
         known = {part.start: part for part in earlier.parts} if earlier else {}
         self.parts: list[Part] = []
         for played in reel.cut(start, end):

@@ -13,6 +13,7 @@ from labelling.clocks import MINUTE, SECOND
 from labelling.scan.survey import Part, Survey
 from labelling.scan.workers import Workers
 from labelling.spans import Spans, Times
+lazy from labelling.scan.folding import fold
 
 FOLDING_PROCESSES = 2
 TRAILS_ON_A_SHEET = 6
@@ -37,7 +38,7 @@ class Strip:
     ends: Times
     """Of each picture's source frame, on the timeline."""
 
-    def cut(self, start: int, end: int) -> "Strip":
+    def cut(self, start: int, end: int) -> Strip:
         kept = slice(max(self.times.searchsorted(start, "right") - 1, 0), self.ends.searchsorted(end) + 1)
         return Strip(start, end, self.video, self.origin, self.times[kept], self.ends[kept])
 
@@ -80,7 +81,9 @@ def strips_of(part: Part, wanted: Spans) -> Iterator[Strip]:
     whole = Strip(part.start, part.end, preview.path, origin, preview.times + origin, preview.ends + origin)
     activity = part.activity
     costs = np.maximum(activity / _MOVEMENT_IN_A_TRAIL, (activity > 0) / _MOVING_SECONDS_IN_A_TRAIL)
-    spent = np.append(0, np.cumsum(np.clip(costs, SECOND / LONGEST, SECOND / SHORTEST), dtype=float))
+    spent = np.cumulative_sum(
+        np.clip(costs, SECOND / LONGEST, SECOND / SHORTEST), dtype=float, include_initial=True
+    )
     seconds = np.arange(len(spent)) * SECOND
     base = origin + preview.start
     for start, end in wanted.crop(part.start, part.end) - part.placed(preview.damaged):
@@ -88,12 +91,11 @@ def strips_of(part: Part, wanted: Spans) -> Iterator[Strip]:
         count = max(math.ceil(last - first - 0.01), 1)
         cuts = base + np.interp(np.linspace(first, last, count + 1)[1:-1], spent, seconds).astype(np.int64)
         edges = [start, *cuts.tolist(), end]
-        yield from map(whole.cut, edges, edges[1:])
+        yield from map(whole.cut, edges[:-1], edges[1:], strict=True)
 
 
 def _fold(strip: Strip) -> list[Trail]:
-    from labelling.scan.folding import fold  # It loads OpenCV, which only a worker may.
-
+    """Only a worker may load OpenCV, and naming `fold` in order to submit it would load it here."""
     return fold(strip)
 
 

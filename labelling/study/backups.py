@@ -12,7 +12,7 @@ from itertools import accumulate, count
 from pathlib import Path
 
 from labelling import clocks
-from labelling.clocks import SECOND
+from labelling.clocks import DAY, SECOND
 from labelling.errors import Progress, Refusal, as_refusal, ignore_progress
 from labelling.folders import data_folder
 from labelling.study.edits import new_id
@@ -23,7 +23,6 @@ EARLIER_DAYS_KEPT = 6
 BYTES_FOR_ONE_STUDY = 2 * 10**9
 BYTES_FOR_ALL = 10 * 10**9
 
-_DAY = 86_400 * SECOND
 _ORIGIN = "study.txt"
 _PAGES_A_STEP = 2048
 """The study is free for a writer between steps, and a write starts the copy again."""
@@ -150,7 +149,7 @@ def _require_sound(path: Path, copy: sqlite3.Connection) -> None:
 
 def _rotate(folder: Path) -> None:
     own = _within(folder)
-    last_of_each_day = {backup.made // _DAY: backup for backup in reversed(own[LATEST_KEPT:])}
+    last_of_each_day = {backup.made // DAY: backup for backup in reversed(own[LATEST_KEPT:])}
     earlier = list(last_of_each_day.values())[-EARLIER_DAYS_KEPT:]
     kept = _fitting([*own[:LATEST_KEPT], *reversed(earlier)], BYTES_FOR_ONE_STUDY)
     everything = list_backups()
@@ -163,7 +162,7 @@ def _rotate(folder: Path) -> None:
         file.unlink(missing_ok=True)
     for draft in folder.glob(".*.draft"):
         with suppress(FileNotFoundError):
-            if draft.stat().st_mtime * SECOND < clocks.now() - _DAY:
+            if draft.stat().st_mtime * SECOND < clocks.now() - DAY:
                 draft.unlink()
 
 

@@ -16,6 +16,9 @@ from labelling import clocks
 
 Row = dict[str, Any]
 
+_BATCH = 1_000
+_ENCODER = json.JSONEncoder(sort_keys=True, default=lambda blob: hashlib.sha256(blob).hexdigest())
+
 
 def new_id() -> str:
     """An id that is unique across computers, so that work done elsewhere can merge."""
@@ -96,17 +99,40 @@ class Edit:
 
 
 def records_digest(db: Database, name: str, entry: int) -> str:
-    """A hash of what one log entry added to and superseded in one kind of record."""
-    added = db.query(f"SELECT * FROM {name}_history WHERE added = ? ORDER BY rowid", [entry])
-    superseded = db.execute(f"SELECT id FROM {name}_history WHERE superseded = ? ORDER BY rowid", [entry])
-    # Empty values are left out, so that a migration can add a column and leave old hashes true.
-    versions = [
-        {key: value for key, value in row.items() if value is not None and key != "superseded"}
-        for row in added
-    ]
-    return digest_of([versions, superseded.fetchall()])
+    """A hash of what one log entry added to and superseded in one kind of record.
+
+    It is `digest_of([versions, superseded ids])`, worked out in batches, since an entry may add a million.
+    """
+    added = db.conn.execute(f"SELECT * FROM {name}_history WHERE added = ? ORDER BY rowid", [entry])
+    keys = [column[0] for column in added.description]
+    digest, joint = hashlib.sha256(b"[["), b""
+    while rows := added.fetchmany(_BATCH):
+        # Empty values are left out, so that a migration can add a column and leave old hashes true.
+        versions = [
+            {
+                key: value
+                for key, value in zip(keys, row, strict=True)
+                if value is not None and key != "superseded"
+            }
+            for row in rows
+        ]
+        digest.update(joint + _as_json(versions)[1:-1])
+        joint = b", "
+    superseded = db.conn.execute(
+        f"SELECT id FROM {name}_history WHERE superseded = ? ORDER BY rowid", [entry]
+    )
+    digest.update(b"], [")
+    joint = b""
+    while ids := superseded.fetchmany(_BATCH):
+        digest.update(joint + _as_json(ids)[1:-1])
+        joint = b", "
+    digest.update(b"]]")
+    return digest.hexdigest()
 
 
 def digest_of(value: object) -> str:
-    text = json.dumps(value, sort_keys=True, default=lambda blob: hashlib.sha256(blob).hexdigest())
-    return hashlib.sha256(text.encode("ascii")).hexdigest()
+    return hashlib.sha256(_as_json(value)).hexdigest()
+
+
+def _as_json(value: object) -> bytes:
+    return _ENCODER.encode(value).encode("ascii")

@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from sqlite_utils import Database, Migrations
 
@@ -87,7 +87,7 @@ class Study:
                 for each in sets:
                     each.apply(self.db)
 
-    def again(self) -> "Study":
+    def again(self) -> Study:
         return Study(self.path, self.person)
 
     def blindfold(self) -> Self:
@@ -100,6 +100,11 @@ class Study:
             cursor = self.db.execute(sql, parameters)
             keys = [column[0] for column in cursor.description]
             return [dict(zip(keys, values, strict=True)) for values in cursor]
+
+    def tuples(self, sql: str, *parameters: object) -> list[tuple[Any, ...]]:
+        """As `rows`, at a third of the cost, for tables that may have a million."""
+        with storage_faults(self.path):
+            return self.db.execute(sql, parameters).fetchall()
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -141,6 +146,10 @@ class Study:
         """The latest entry that is more than a look, which tells a view whether it is out of date."""
         return int(self.rows("SELECT id FROM log WHERE action != 'look' ORDER BY id DESC LIMIT 1")[0]["id"])
 
+    def others_version(self) -> int:
+        """A number that changes whenever another connection has written to the study."""
+        return int(self.tuples("PRAGMA data_version")[0][0])
+
     def close(self) -> None:
         self.db.close()
 
@@ -161,6 +170,8 @@ def _reviewer_only(action: int, table: str | None, column: str | None, *context:
             action == sqlite3.SQLITE_READ and column in ("id", "hash")
         )
         allowed = table in schema.REVIEWER_TABLES or (table == "log" and extends_log)
+    elif action == sqlite3.SQLITE_PRAGMA:
+        allowed = table == "data_version"
     else:
         allowed = action in (
             sqlite3.SQLITE_SELECT,

@@ -8,7 +8,7 @@ from labelling.study.edits import history_table
 
 MIGRATIONS = Migrations("labelling")
 
-_RECORDS = (
+RECORDS = (
     "study",
     *footage_tables.RECORDS,
     *pack_tables.REVIEWER_RECORDS,
@@ -25,7 +25,7 @@ _RECORDS = (
     "adjudications",
 )
 _WORK_IN_PROGRESS = ("watched", "bookmarks", "undo_steps")
-REVIEWER_TABLES = frozenset({*_RECORDS, *(f"{name}_history" for name in _RECORDS), *_WORK_IN_PROGRESS})
+REVIEWER_TABLES = frozenset({*RECORDS, *(f"{name}_history" for name in RECORDS), *_WORK_IN_PROGRESS})
 
 
 @MIGRATIONS()

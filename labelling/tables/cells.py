@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 import numpy as np
 import pyarrow as pa
@@ -18,7 +18,7 @@ MOST_ROWS = 10_000_000
 MOST_COLUMNS = 5_000
 MOST_CELLS = 200_000_000
 
-Texts: TypeAlias = Any
+type Texts = Any
 """An Arrow array of strings, chunked or not, with no nulls. Arrow has no type annotations."""
 
 Mask = NDArray[np.bool_]

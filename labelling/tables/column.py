@@ -70,7 +70,7 @@ class Column:
         return (f"{self.header} '{shown}' {problem}" if shown else f"{self.header} is blank.").lstrip()
 
 
-def _on_every_core(work: Callable[[Texts], Any], texts: Texts) -> Any:
+def on_every_core(work: Callable[[Texts], Any], texts: Texts) -> Any:
     """Arrow reads a file on every core, but converts a column on one."""
     shares = min(pa.cpu_count(), len(texts) // 50_000)
     if shares < 2 or not isinstance(texts, pa.ChunkedArray):
@@ -101,7 +101,7 @@ def parts(texts: Texts, pattern: str) -> dict[str, Texts]:
 
 def distinct(texts: Texts) -> tuple[list[str], NDArray[np.int32]]:
     """Each different text in order of appearance, and for each row which of them it has."""
-    encoded = _on_every_core(pc.dictionary_encode, texts)
+    encoded = on_every_core(pc.dictionary_encode, texts)
     if isinstance(encoded, pa.ChunkedArray):
         encoded = encoded.combine_chunks()
     return encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
@@ -124,6 +124,6 @@ def cast(texts: Texts, kind: Any) -> Any | None:
     try:
         # Arrow words an error for every bad cell before it gives up, so a few cells go ahead.
         texts.slice(int(given.argmax()) if len(given) else 0, 50).cast(kind)
-        return _on_every_core(lambda share: share.cast(kind), texts)
+        return on_every_core(lambda share: share.cast(kind), texts)
     except pa.ArrowInvalid:
         return None

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+lazy import pandas as pd
 
 from labelling.clocks import find_zone
 from labelling.errors import Refusal

@@ -32,7 +32,8 @@ def stated_units(column: Column, numbers: Numbers) -> Floats:
     if numbers.units is None:
         return np.full(len(numbers.values), float(usual))
     texts, codes = distinct(numbers.units)
-    return np.array([TIME_UNITS.get(text, np.nan) if text else usual for text in texts], dtype=float)[codes]
+    sizes = [TIME_UNITS.get(text, np.nan) if text else usual for text in texts]
+    return np.take(np.array(sizes, dtype=np.float64), codes)
 
 
 def to_microseconds(column: Column, numbers: Numbers, units: Floats, where: Mask) -> Times:

@@ -25,7 +25,7 @@ _SEPARATORS = ",;\t|"
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _HEAD_BYTES = 1 << 22
 _TOP_CHARACTERS = 1 << 18
-_BLOCK_BYTES = 1 << 18
+_BLOCK_BYTES = 1 << 21
 _NOT_TEXT = "it is not a workbook, nor text in one encoding throughout. Save it as CSV (UTF-8) or XLSX."
 
 

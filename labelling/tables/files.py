@@ -9,6 +9,7 @@ from labelling.tables.delimited import read_delimited
 from labelling.tables.headers import match_columns
 from labelling.tables.shapes import Shape
 from labelling.tables.table import ReadOptions, Table
+lazy from labelling.tables.workbook import read_workbook
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _NO_OPTIONS = ReadOptions()
@@ -38,8 +39,6 @@ def read_cells(path: Path, shape: Shape, options: ReadOptions, most_rows: int | 
         with path.open("rb") as file:
             is_workbook = file.read(4) in _WORKBOOK_SIGNATURES
         if is_workbook:
-            from labelling.tables.workbook import read_workbook
-
             return read_workbook(path, shape, options, most_rows)
         return read_delimited(path, shape, options, most_rows)
     except OSError as error:

@@ -1,13 +1,14 @@
 """Rows among the data that are no data: empty ones, totals and repeated headers."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import pyarrow.compute as pc
 
 from labelling.names import name_key
 from labelling.tables.cells import Cells, Mask
-from labelling.tables.column import Findings, filled, to_mask
+from labelling.tables.column import Findings, filled, on_every_core, to_mask
 
 _RULING = " \t\r\n\xa0\u3000\ufeff\x1a\0-=_:`"
 _TOTALS = {"total", "totals", "grand total", "subtotal", "sum", "average", "mean", "summe", "gesamt"}
@@ -34,7 +35,7 @@ def _empty(cells: Cells) -> Mask:
         if not empty.any():
             break
         left = texts if empty.all() else texts.filter(empty)
-        empty[empty.copy()] = ~filled(pc.utf8_ltrim(left, _RULING))
+        empty[empty.copy()] = ~filled(on_every_core(partial(pc.utf8_ltrim, characters=_RULING), left))
     return empty
 
 

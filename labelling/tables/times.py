@@ -59,7 +59,8 @@ class _Reading:
             stamps = cast(self.column.texts, pa.timestamp("us"))
             if stamps is None or (self.given & (np.asarray(pc.binary_length(self.column.texts)) < 16)).any():
                 return False
-        self.times = np.require(stamps.cast(pa.int64()).fill_null(0).to_numpy(), requirements="W")
+        counts = stamps.cast(pa.int64())
+        self.times = np.require((counts.fill_null(0) if counts.null_count else counts).to_numpy(), None, "W")
         self.dated = self.given.copy()
         return True
 

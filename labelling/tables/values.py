@@ -1,9 +1,9 @@
 """Names, numbers, scores and answers of yes or no."""
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+lazy import pandas as pd
 
 from labelling.names import name_key
 from labelling.tables.cells import Mask
@@ -25,7 +25,8 @@ def read_names(column: Column, *, required: bool) -> pd.Categorical:
     if any(unusable):
         column.reject(np.array(unusable)[codes], "is not a name.")
     names = pd.Index([name for _, name in firsts.values()], dtype="str")
-    return pd.Categorical.from_codes(np.array(merged, dtype=np.int32)[codes], names)
+    numbers = np.array(merged, dtype=np.min_scalar_type(-len(names) - 1))
+    return pd.Categorical.from_codes(numbers[codes], names)
 
 
 def read_numbers(column: Column, reader: NumberReader, *, required: bool, is_score: bool = False) -> Floats:
@@ -61,4 +62,5 @@ def read_answers(column: Column, name: str, opposite: str | None, *, blank: bool
     texts, codes = distinct(column.texts)
     answers = [meanings.get(name_key(text)) for text in texts]
     column.reject(np.array([answer is None for answer in answers], dtype=bool)[codes], "is not yes or no.")
-    return np.array([bool(answer) for answer in answers], dtype=bool)[codes]
+    said_yes: Mask = np.array([bool(answer) for answer in answers], dtype=bool)
+    return said_yes[codes]

@@ -76,7 +76,7 @@ def _visible_sheets(path: Path) -> dict[str, CalamineSheet]:
                 for sheet in book.sheets_metadata
                 if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
             }
-    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError):
+    except CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError:
         raise Refusal(
             "it is not a workbook, or is damaged or locked by a password. Save it again as XLSX or CSV."
         ) from None

@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
+lazy import pandas as pd
 
 from labelling.clocks import HOUR, MINUTE, find_zone
 from labelling.errors import Refusal

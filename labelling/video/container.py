@@ -5,23 +5,29 @@ import mimetypes
 import os
 from collections.abc import Iterator
 from contextlib import suppress
+from fractions import Fraction
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import av
 from av.container import Container, InputContainer
 from av.stream import Disposition
 from av.video.stream import VideoStream
 
+from labelling.clocks import SECOND
 from labelling.errors import Refusal
 
-VideoPacket: TypeAlias = "av.Packet[Any]"
+type VideoPacket = av.Packet[Any]
 
 RAW_FORMATS = frozenset({"h264", "hevc", "m4v", "mjpeg", "jpeg_pipe", "mpegvideo"})
 """Bare streams, which have no timestamps."""
 
 BROADCAST_FORMATS = frozenset({"mpegts", "mpeg"})
 """TS and PS, which have no table of contents, and whose clock may wrap or be reset."""
+
+TICK = Fraction(1, SECOND)
+MP4_IN_TICKS = {"movie_timescale": str(SECOND), "video_track_timescale": str(SECOND)}
+"""The options by which an MP4 that we write keeps our times exactly."""
 
 STILL_IMAGE = "is a still image, not a video."
 
@@ -46,18 +52,17 @@ def open_video(path: Path, *, header_only: bool = False) -> tuple[InputContainer
             f"file:{path.absolute()}",
             container_options=(_OPTIONS | _HEADER_ONLY) if header_only else _OPTIONS,
             options={"skip_frame": "all"},  # Headers tell enough, and decoding would be most of the cost.
-            metadata_errors="replace",
         )
     except av.FFmpegError as error:
         raise Refusal(f"{path} {_why_unopened(path)}") from error
     streams = [each for each in container.streams.video if not each.disposition & Disposition.attached_pic]
-    decodable = [each for each in streams if each.codec_context is not None]
+    decodable = [each for each in streams if each.cctx is not None]
     if not decodable:
         container.close()
         cause = "holds video in a coding that cannot be decoded" if streams else "holds no video"
         raise Refusal(f"{path} {cause}.")
-    stream = max(decodable, key=lambda each: each.width * each.height)
-    stream.codec_context.options = {}
+    stream = max(decodable, key=lambda each: each.cctx.width * each.cctx.height)
+    stream.cctx.options = {}
     return container, stream
 
 

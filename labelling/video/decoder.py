@@ -6,6 +6,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from labelling.errors import Cancelled, Refusal
@@ -45,7 +46,7 @@ class Needs(NamedTuple):
 class Decoder:
     """Is told its `Needs`, and works on the first that it lacks.
 
-    It looks at them again after every frame, so the latest request wins. `wake` is called from its threads
+    It looks at them again after every frame, so the latest request wins. `wake` is called, from any thread,
     whenever there is something new. It has threads and memory only between `want` and `release`.
     """
 
@@ -61,6 +62,8 @@ class Decoder:
         self._stopping = self._closed = False
         self._needs = Needs()
         self._cache = Cache(cache_bytes)
+        self._missed: set[Wanted] = set()
+        """Looked for in vain. Whichever thread decodes one of these wakes the window."""
         self._clips: OrderedDict[Recording, Clip] = OrderedDict()
         self._indexing: Clip | None = None
         self._stop_indexing = threading.Event()
@@ -88,7 +91,9 @@ class Decoder:
 
     def picture(self, wanted: Wanted) -> Picture | None:
         with self._changed:
-            return self._cache.use(wanted)
+            if not (picture := self._cache.use(wanted)):
+                self._missed.add(wanted)
+            return picture
 
     def drop_blurred(self) -> None:
         """Forget the pictures that were made for a smaller box."""
@@ -110,6 +115,8 @@ class Decoder:
                 for choose in (self._index_job, self._run_job, *[self._side_job] * _SIDE_THREADS):
                     self._threads.append(threading.Thread(target=self._work, args=[choose], daemon=True))
                     self._threads[-1].start()
+            if self._missed:
+                self._missed.intersection_update(chain(needs.frames, needs.lone))
             self._changed.notify_all()
 
     def want_glimpse(self, clip: Clip, media_time: int) -> None:
@@ -129,6 +136,7 @@ class Decoder:
         while self._idle_readers:
             self._idle_readers.pop()[2].close()
         self._cache.clear()
+        self._missed.clear()
         self._stopping, self.glimpsed = False, {}
 
     def shutdown(self) -> None:
@@ -202,11 +210,11 @@ class Decoder:
             frames, lone, hints = self._needs[:3]
             for number, picture in found.items():
                 self._cache.keep((source, number), picture, lambda: [*lone, *frames, *hints])
-            soon = frames[:_SOON]
+            awaited = self._missed.union(frames[:_SOON])
             if role == "hint" and (found or source.lacks(target)):
                 self._changed.notify_all()
         # A lone picture that is no longer asked for may still be the best there is in a scrub.
-        if source.lacks(target) or any(role == "lone" or (source, number) in soon for number in found):
+        if source.lacks(target) or any(role == "lone" or (source, number) in awaited for number in found):
             self._wake()
 
     def _reader(self, source: Clip | PreviewClip, role: _Role) -> Reader | PreviewReader:
@@ -229,6 +237,5 @@ class Decoder:
 
 def _split(listed: Sequence[Wanted], sources: set[Clip]) -> tuple[list[Wanted], list[Wanted]]:
     """Those from the sources, and the rest."""
-    return [each for each in listed if each[0] in sources], [
-        each for each in listed if each[0] not in sources
-    ]
+    inside = [each for each in listed if each[0] in sources]
+    return inside, [each for each in listed if each[0] not in sources]

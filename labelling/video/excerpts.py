@@ -19,6 +19,7 @@ from labelling.footage.reel import Piece, Reel
 from labelling.scan.scanner import pictures_of
 from labelling.study import new_id
 from labelling.video.clip import Clip
+from labelling.video.container import TICK
 from labelling.video.picture import Picture
 from labelling.video.reader import Reader
 from labelling.video.route import as_meant
@@ -28,7 +29,6 @@ LONGEST_CLIP = HOUR
 
 _NARROWEST = 480
 """Smaller footage gets a margin, so that the caption can be read."""
-_TICK = Fraction(1, SECOND)
 _ENCODING = {"preset": "veryfast", "crf": "18", "bf": "0"}
 _BT_601 = 6
 """What the conversion from RGB uses. Players would guess otherwise for a large picture."""
@@ -69,14 +69,14 @@ def save_clip(
         with av.open(f"file:{draft.absolute()}", "w", format="mp4", container_options=options) as output:
             rate = Fraction(SECOND, first[-1].length).limit_denominator(1001)
             stream = output.add_stream("libx264", rate=rate, options=_ENCODING)
-            stream.width, stream.height = canvas.size
-            stream.pix_fmt, stream.codec_context.time_base = "yuv420p", _TICK
-            stream.codec_context.colorspace = _BT_601
+            stream.cctx.width, stream.cctx.height = canvas.size
+            stream.cctx.pix_fmt, stream.cctx.time_base = "yuv420p", TICK
+            stream.cctx.colorspace = _BT_601
             played = 0
             for shot in chain(first, shots):
                 progress(max(shot.time - start, 0) * 1000 // (end - start), 1000)
-                frame = av.VideoFrame.from_image(canvas.draw(shot))  # type: ignore[no-untyped-call]
-                frame.pts, frame.time_base = played, _TICK
+                frame = av.VideoFrame.from_image(canvas.draw(shot))
+                frame.pts, frame.time_base = played, TICK
                 output.mux(stream.encode(frame))
                 played += min(shot.length, SECOND) if isinstance(shot.content, str) else shot.length
             output.mux(stream.encode())
@@ -119,7 +119,7 @@ def _first_picture(shots: Iterator[_Shot]) -> list[_Shot]:
     )
 
 
-def _shots(reel: Reel, start: int, end: int) -> Generator[_Shot, None, None]:
+def _shots(reel: Reel, start: int, end: int) -> Generator[_Shot]:
     reached = None
     for piece in reel.cut(start, end):
         if reached is not None and (gap := piece.start - reached) >= SECOND:

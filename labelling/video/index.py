@@ -7,7 +7,6 @@ from array import array
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, fields
-from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +21,7 @@ from labelling.video.container import (
     BROADCAST_FORMATS,
     RAW_FORMATS,
     STILL_IMAGE,
+    TICK,
     VideoPacket,
     fingerprint,
     format_of,
@@ -135,7 +135,7 @@ def build_index(
     stop: threading.Event | None = None,
 ) -> Index:
     pts, dts, durations, positions, sizes, others, key, hidden, corrupt = _tabulate(stream, packets, stop)
-    if stream.codec_context.name == "mpeg4":
+    if stream.cctx.name == "mpeg4":
         key[sizes <= _PLACEHOLDER_BYTES] = 0
     key_packets = np.flatnonzero(key)
     if not len(key_packets):
@@ -143,7 +143,7 @@ def build_index(
     lost = _lost_after(positions, sizes, others, corrupt)
     if form == "mpeg":
         # A PS stamps one frame in each of its own packets. The stamps of the others are guesses.
-        guessed = (positions < 0) | (positions == np.append(positions[1:], -1))
+        guessed = (positions < 0) | (positions == np.append(positions[1:], [-1]))
         pts[guessed] = dts[guessed] = _ABSENT
     elif form == "avi" and lost.any():
         # An AVI is timed by counting frames, so after a loss only its table of contents is right.
@@ -197,7 +197,7 @@ def build_index(
         key_packets=key_packets,
         key_frames=key_frames,
         key_stamps=np.where((pts == _ABSENT) | (form == "avi"), dts, pts)[key_packets],
-        ordered=np.full(len(key_packets), timed or not stream.codec_context.has_b_frames),
+        ordered=np.full(len(key_packets), timed or not stream.cctx.has_b_frames),
     )
 
 
@@ -256,7 +256,7 @@ def _times(stamps: Times, dts: Times, key: Times, stream: VideoStream) -> Times:
 
 
 def _tick(stream: VideoStream) -> float:
-    return float((stream.time_base or Fraction(1, SECOND)) * SECOND)
+    return float((stream.time_base or TICK) * SECOND)
 
 
 def _lost_after(positions: Times, sizes: Times, others: Times, corrupt: Times) -> Flags:

@@ -229,7 +229,9 @@ class Playback:
 
     def _stand_in(self, clip: Clip, media_time: int) -> None:
         if wanted := rough(clip, media_time):
-            self._lone.append(wanted)
+            # The exact frame is decoded from that keyframe anyway. Only a scrub cannot wait its turn.
+            on_the_way = wanted[0] is clip and not self._stand_ins.in_scrub
+            (self._frames if on_the_way else self._lone).append(wanted)
         picture = self._stand_ins.picture(wanted) if wanted else self._stand_ins.glimpse(clip, media_time)
         if picture:
             self._showing = None

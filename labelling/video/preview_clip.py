@@ -61,7 +61,7 @@ class PreviewReader:
     def __init__(self, piece: PreviewClip) -> None:
         self._piece = piece
         self._container, self._stream = open_video(piece.path, header_only=True)
-        self._stream.codec_context.thread_count = 1
+        self._stream.cctx.thread_count = 1
         self._scaler = VideoReformatter()
         self._frames: Iterator[av.VideoFrame] = iter(())
         self._last: int | None = None

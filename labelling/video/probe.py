@@ -61,7 +61,7 @@ def probe(path: Path, fps: float | None = None) -> Probe:
         container, stream = open_video(path, header_only=True)
         with container:
             if (
-                stream.width
+                stream.cctx.width
                 and stream.average_rate
                 and (length := _length_from_ends(path, container, stream))
             ):
@@ -79,8 +79,9 @@ def probe(path: Path, fps: float | None = None) -> Probe:
 
 
 def _describe(container: InputContainer, stream: VideoStream, length: int, rate: float, mark: str) -> Probe:
-    codec, raw = stream.codec_context.codec.canonical_name, format_of(container) in RAW_FORMATS
-    return Probe(length, stream.width, stream.height, codec, rate, _tagged_start(container), mark, raw)
+    coding, raw = stream.cctx, format_of(container) in RAW_FORMATS
+    name, start = coding.codec.canonical_name, _tagged_start(container)
+    return Probe(length, coding.width, coding.height, name, rate, start, mark, raw)
 
 
 def _length_from_ends(path: Path, container: InputContainer, stream: VideoStream) -> int | None:

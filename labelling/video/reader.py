@@ -99,7 +99,7 @@ class Reader:
 
     def _open(self) -> None:
         self._container, self._stream = open_video(self._path)
-        self._codec = self._stream.codec_context
+        self._codec = self._stream.cctx
         self._codec.thread_type, self._codec.thread_count = "FRAME", self._threads
 
     def _open_again(self) -> None:
@@ -163,7 +163,7 @@ class Reader:
         self._packets = None
         return self._decode(None)
 
-    def _decode(self, packet: "VideoPacket | None") -> list[av.VideoFrame]:
+    def _decode(self, packet: VideoPacket | None) -> list[av.VideoFrame]:
         try:
             return self._codec.decode(packet)
         except av.FFmpegError:
@@ -226,7 +226,7 @@ def glimpse(path: Path, media_time: int) -> Picture | None:
             )
         for packet in packets_of(container, stream):
             if packet.is_keyframe:
-                frames = stream.codec_context.decode(packet) + stream.codec_context.decode(None)
+                frames = stream.cctx.decode(packet) + stream.cctx.decode(None)
                 return Picture(frames[0], _pixel_aspect(stream)) if frames else None
     return None
 

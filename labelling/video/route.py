@@ -45,7 +45,7 @@ class Spot(NamedTuple):
         return self.clip, self.number
 
     @property
-    def keyframe(self) -> "Spot":
+    def keyframe(self) -> Spot:
         return self._replace(number=self.clip.index.keyframe(self.number))
 
 

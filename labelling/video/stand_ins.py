@@ -40,17 +40,17 @@ class StandIns:
     def __init__(self, decoder: Decoder, call_tick: Callable[[float], None]) -> None:
         self._decoder, self._call_tick = decoder, call_tick
         self._sought: deque[Wanted] = deque(maxlen=8)
-        self._scrub, self._sought_at, self._rests_at = False, 0.0, 0.0
+        self.in_scrub, self._sought_at, self._rests_at = False, 0.0, 0.0
         self._waiting_since: float | None = None
         self._asked: tuple[Clip, int] | None = None
 
     def note_seek(self) -> None:
         now = perf_counter()
-        self._scrub, self._sought_at, self._rests_at = now - self._sought_at < _SCRUB, now, 0.0
+        self.in_scrub, self._sought_at, self._rests_at = now - self._sought_at < _SCRUB, now, 0.0
 
     def scrubbing(self) -> bool:
         """If so, the exact frame waits until the latest stand-in has been on screen for a moment."""
-        if not self._scrub or not self._sought:
+        if not self.in_scrub or not self._sought:
             return False
         source, number = latest = self._sought[-1]
         if not self._decoder.picture(latest) and not source.lacks(number):

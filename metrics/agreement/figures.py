@@ -8,6 +8,7 @@ import numpy as np
 
 from labelling.clocks import SECOND, show_duration
 from labelling.names import counted
+from labelling.reviews.comparing import Pair
 from labelling.reviews.reference import Comparison, compare_reviews
 from labelling.reviews.tasks import list_tasks
 from labelling.standard import current_standard
@@ -96,7 +97,7 @@ class Agreement:
             )
         if self.disagreements:
             settled = self.disagreements - self.unsettled
-            rest = " In the rest, the first review stands." * bool(self.unsettled)
+            rest = " In the rest, the first review stands." if self.unsettled else ""
             said.append(f"Disagreements settled: {settled:,} of {self.disagreements:,}.{rest}")
         return said
 
@@ -105,26 +106,33 @@ def measure_agreement(study: Study, comparison: Comparison | None = None) -> Agr
     """From the labels as their makers left them: adjudication does not improve it."""
     comparison = comparison or compare_reviews(study)
     repeats = [task for task in list_tasks(study) if task.second_of]
-    types = [(pair.first.type, pair.second.type) for pair in comparison.pairs if pair.first and pair.second]
-    marked = {label.type for pair in comparison.pairs for label in pair.labels}
-    names = [each.name for each in current_standard(study).types if each.name in marked]
+    signed, unsettled = sum(bool(task.signed_by) for task in repeats), len(comparison.unsettled)
+    names = [each.name for each in current_standard(study).types]
+    return agreement_of(comparison.pairs, names, len(repeats), signed, comparison.time, unsettled)
+
+
+def agreement_of(
+    pairs: Sequence[Pair], type_names: Sequence[str], sent: int, signed: int, time: int, unsettled: int
+) -> Agreement:
+    types = [(pair.first.type, pair.second.type) for pair in pairs if pair.first and pair.second]
+    marked = {label.type for pair in pairs for label in pair.labels}
     return Agreement(
-        len(repeats),
-        sum(bool(task.signed_by) for task in repeats),
-        comparison.time / SECOND,
-        [_figures(comparison, name) for name in (None, *names)],
+        sent,
+        signed,
+        time / SECOND,
+        [_figures(pairs, name) for name in (None, *filter(marked.__contains__, type_names))],
         len(types),
         sum(first == second for first, second in types),
         kappa(types),
-        len(comparison.disagreements),
-        len(comparison.unsettled),
+        sum(bool(pair.cause) for pair in pairs),
+        unsettled,
     )
 
 
-def _figures(comparison: Comparison, name: str | None) -> Figures:
+def _figures(pairs: Sequence[Pair], name: str | None) -> Figures:
     first = second = 0
     starts, ends = [], []
-    for pair in comparison.pairs:
+    for pair in pairs:
         one, other = (
             each if each and name in (None, each.type) else None for each in (pair.first, pair.second)
         )

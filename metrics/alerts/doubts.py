@@ -59,16 +59,12 @@ def find_doubts(study: Study, system_name: str, export: Export, coverage: Covera
     alerts = alerts[alerts["start"] >= WALL_CLOCK_FROM]
     if alerts.empty:
         return Doubts(cut_short, down)
-    starts, (codes, cameras) = alerts["start"].to_numpy(), pd.factorize(alerts["camera"])
-    grouped = starts[np.argsort(codes.astype(np.min_scalar_type(len(cameras))), kind="stable")]
-    each_own = np.split(grouped, np.cumsum(np.bincount(codes))[:-1])
-    by_camera = {str(name): np.sort(own) for name, own in zip(cameras, each_own, strict=True)}
+    by_camera, starts = _starts_by_camera(alerts), np.sort(alerts["start"].to_numpy())
     period = (coverage.start or WALL_CLOCK_FROM, coverage.end or np.iinfo(np.int64).max // 4)
     footage = {
         each.camera.name: (each.recorded | each.reviewed).crop(*period) for each in camera_times(study)
     }
-    starts = np.sort(starts)
-    filmed = Spans(pair for spans in footage.values() for pair in spans)
+    filmed = Spans.union(footage.values())
     when = partial(_when, zone=study.zone, sealed=sealed_days(plan_state(study)))
     cut_short += _silent_ends(starts, int(alerts["end"].max()), filmed, coverage, when)
 
@@ -78,19 +74,32 @@ def find_doubts(study: Study, system_name: str, export: Export, coverage: Covera
     if unheard and all_known and not coverage.cameras and len(starts) >= _EXPECTED_AT_AN_END * len(heard):
         cut_short.append(f"There is no alert at all for {listed(unheard, 4)}.")
 
+    for who, since, until in _long_silences(starts, by_camera):
+        length = show_duration(until - since)
+        down.append(f"{who} no alert for {length}, from {when(since)} to {when(until)}.")
+    if len(down) > _MOST_SHOWN:
+        down[_MOST_SHOWN:] = [f"And {len(down) - _MOST_SHOWN:,} more such."]
+    return Doubts(cut_short, down)
+
+
+def _starts_by_camera(alerts: pd.DataFrame) -> dict[str, Times]:
+    codes, cameras = pd.factorize(alerts["camera"])
+    # Small whole numbers are sorted in linear time.
+    order = np.argsort(codes.astype(np.min_scalar_type(len(cameras))), kind="stable")
+    each_own = np.split(alerts["start"].to_numpy()[order], np.cumsum(np.bincount(codes))[:-1])
+    return {str(name): np.sort(own) for name, own in zip(cameras, each_own, strict=True)}
+
+
+def _long_silences(starts: Times, by_camera: dict[str, Times]) -> Iterator[tuple[str, int, int]]:
+    """Those of all cameras together and then of each, with the words for who was silent."""
     extent = starts[[0, -1]]
     everywhere = list(_silences(starts, extent))
-    silences = [("There is", *each) for each in everywhere]
+    yield from (("There is", *each) for each in everywhere)
     for name, own in by_camera.items():
-        # A camera is also silent while all are, which needs saying only once.
-        alone = (each for each in _silences(own, extent) if (Spans([each]) - Spans(everywhere)).length >= DAY)
-        silences += [(f"'{name}' has", *each) for each in alone]
-    for who, since, until in silences:
-        down.append(
-            f"{who} no alert for {show_duration(until - since)}, from {when(since)} to {when(until)}."
-        )
-    more = len(down) - _MOST_SHOWN
-    return Doubts(cut_short, down[:_MOST_SHOWN] + [f"And {more:,} more such."] * (more > 0))
+        for each in _silences(own, extent):
+            # A camera is also silent while all are, which needs saying only once.
+            if (Spans([each]) - Spans(everywhere)).length >= DAY:
+                yield f"'{name}' has", *each
 
 
 def _silent_ends(

@@ -26,14 +26,16 @@ class Account:
     """A record that names three types counts twice more."""
 
     def describe(self, noun: str) -> str:
-        further = f", and {self.further_types:,} more for those with several types" * bool(self.further_types)
+        read = f"{counted(self.records, noun)} read"
+        if self.further_types:
+            read += f", and {self.further_types:,} more for those with several types"
         parts = [
             counted(self.alerts, "alert"),
             *([f"{self.merged:,} merged into them"] if self.merged else []),
             *(f"{count:,} left out ({reason})" for reason, count in self.filtered.items()),
             *([f"{self.rejected:,} that cannot be read"] if self.rejected else []),
         ]
-        return f"{counted(self.records, noun)} read{further}: {', '.join(parts)}."
+        return f"{read}: {', '.join(parts)}."
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +73,7 @@ class Export:
 
     def require_clean(self) -> None:
         if lines := self.left_out():
-            more = [f"and {len(lines) - _REJECTS_SHOWN:,} more."] * (len(lines) > _REJECTS_SHOWN)
+            more = [f"and {len(lines) - _REJECTS_SHOWN:,} more."] if len(lines) > _REJECTS_SHOWN else []
             heading = f"{self.table.path.name}: {counted(len(lines), self.noun)} cannot be read."
             listing = "\n  ".join([heading, *lines[:_REJECTS_SHOWN], *more])
             fix = "Correct the file, or go on without what cannot be read (--skip-bad-rows)."

@@ -23,7 +23,7 @@ def passes(records: Records, condition: Condition) -> Mask:
     values, codes = distinct(texts)
     wanted, unwanted = (set(map(name_key, each)) for each in (condition.among, condition.not_among))
     keys = [set(map(name_key, value.split(BETWEEN_VALUES))) for value in values]
-    fits = np.array([bool(not wanted or each & wanted) and not each <= unwanted for each in keys], bool)
+    fits: Mask = np.array([bool(not wanted or each & wanted) and not each <= unwanted for each in keys], bool)
     return fits[codes] & matches(texts, condition.matches) if condition.matches else fits[codes]
 
 

@@ -134,7 +134,7 @@ class Layout(_Model):
         tested = [each.path for each in (*self.only, *self.signs)]
         return [*sources, *self.keep, *tested, *(each.name for each in self.signs)]
 
-    def changed(self, **changes: object) -> "Layout":
+    def changed(self, **changes: object) -> Layout:
         return self.model_copy(update=changes)
 
     def to_data(self) -> dict[str, Any]:

@@ -61,7 +61,7 @@ class NameMap:
             raise UnmappedNames(
                 f"{system.name} names {self.kind}s that the study lacks: {listed(self.undecided)}. "
                 f"The study's {self.kind}s with no alerts are: {listed(silent)}. "
-                f"Map each name or set it aside (alerts map --{self.kind} THEIRS=OURS)."
+                "Map each name or set it aside, on the Alerts page or with the command 'alerts map'."
             )
 
 
@@ -113,11 +113,9 @@ def map_names(study: Study, system: System, choices: Mapping[Kind, Mapping[str, 
 
 
 def _target(study: Study, kind: Kind, name: str) -> int | str:
-    return (
-        find_camera(study, name).id
-        if kind == "camera"
-        else name_key(current_standard(study).require(name).name)
-    )
+    if kind == "camera":
+        return find_camera(study, name).id
+    return name_key(current_standard(study).require(name).name)
 
 
 def in_our_names(alerts: pd.DataFrame, maps: Iterable[NameMap]) -> tuple[pd.DataFrame, NDArray[np.bool_]]:

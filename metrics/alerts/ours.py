@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from labelling.study import Study
 from metrics.alerts.mapping import KINDS, Kind, NameMap, in_our_names, name_map
 from metrics.alerts.store import load_alerts
-from metrics.clocks import corrected
+from metrics.clocks.checks import corrected
 from metrics.systems import System
 
 

@@ -152,7 +152,7 @@ class _XmlReader:
                 raise ValueError("it is cut off before its end") from None
             cause = str(error) if alone else expat.ErrorString(error.code)
             raise ValueError(f"it is not well-formed XML ({cause})") from None
-        except (LookupError, ValueError):
+        except LookupError, ValueError:
             raise Refusal(f"its encoding, {self._encoding}, cannot be read. Save it as UTF-8.") from None
         return document
 

@@ -211,7 +211,7 @@ class _Reading:
             raise Refusal(str(refusal).replace(", row ", f", {self.picked.place} ", 1)) from None
 
 
-def _by_channel(cameras: "pd.Series[str]", channels: Texts) -> "pd.Series[str]":
+def _by_channel(cameras: pd.Series[str], channels: Texts) -> pd.Series[str]:
     """Where several devices go by one name, each gets its channel after it."""
     if not filled(channels).any():
         return cameras

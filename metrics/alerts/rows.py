@@ -3,8 +3,8 @@
 import hashlib
 import json
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from sqlite_utils import Database
 
-from labelling.folders import cache_folder
 from labelling.study import Study
 from labelling.study.edits import digest_of
 from labelling.tables import Table
@@ -21,7 +20,6 @@ from labelling.tables.column import matches
 STORED = np.dtype([("names", "i8"), ("row", "i8"), ("start", "i8"), ("end", "i8"), ("score", "f8")])
 
 _ROWS_IN_A_STATEMENT = 500
-_CACHED_FROM = 50_000
 
 
 def put_rows(study: Study, import_id: int, table: Table) -> dict[str, object]:
@@ -51,9 +49,13 @@ def put_rows(study: Study, import_id: int, table: Table) -> dict[str, object]:
     columns = {name: stored[name] for name in STORED.names or ()}
     if table.extra_columns:
         columns["extra"] = _as_json(rows[table.extra_columns])
-    _insert(study, columns)
+    with ThreadPoolExecutor(1) as beside:
+        packed = beside.submit(pa.compress, stored.view(np.uint8), "zstd")
+        _insert(study, columns)
+    # It holds only copies, so it needs no migration, which a read-only archive could not have.
+    study.db.execute("CREATE TABLE IF NOT EXISTS packed_alerts (import INTEGER PRIMARY KEY, rows BLOB)")
+    study.db.execute("INSERT INTO packed_alerts VALUES (?, ?)", [import_id, memoryview(packed.result())])
     digest = hashlib.sha256(stored.data).hexdigest()
-    _cache(stored, digest)
     words = words_digest(study.db, import_id, columns.get("extra", ()))
     return {"first_alert": free["alert"], "rows_digest": digest, "words_digest": words}
 
@@ -86,14 +88,16 @@ def _as_json(extras: pd.DataFrame) -> np.ndarray:
     return np.asarray(written)
 
 
-def read_rows(study: Study, first: int, count: int, digest: str) -> np.ndarray:
-    """SQLite gives Python a million rows a second, so a large import has a copy in the cache."""
-    with suppress(OSError):
-        if count >= _CACHED_FROM and hashlib.sha256(data := _copy(digest).read_bytes()).hexdigest() == digest:
-            return np.frombuffer(data, STORED)
-    stored = query_rows(study.db, first, count)
-    _cache(stored, digest)
-    return stored
+def read_rows(study: Study, import_id: int, first: int, count: int, digest: str) -> np.ndarray:
+    """SQLite gives Python a million rows a second, so they come from their packed copy if it is sound."""
+    any_packed = study.tuples("SELECT 1 FROM sqlite_master WHERE name = 'packed_alerts'")
+    query = "SELECT CAST(rows AS BLOB) FROM packed_alerts WHERE import = ?"
+    for (packed,) in study.tuples(query, import_id) if any_packed else ():
+        with suppress(OSError):
+            data = pa.decompress(packed or b"", count * STORED.itemsize, "zstd")
+            if hashlib.sha256(data).hexdigest() == digest:
+                return np.frombuffer(data, STORED)
+    return query_rows(study.db, first, count)
 
 
 def query_rows(db: Database, first: int, count: int) -> np.ndarray:
@@ -112,20 +116,3 @@ def read_extras(study: Study, first: int, count: int, names: list[str]) -> pd.Da
         return pd.DataFrame(index=range(count))
     cursor = study.db.execute("SELECT extra FROM alerts WHERE id >= ? ORDER BY id LIMIT ?", [first, count])
     return pd.DataFrame(json.loads(f"[{','.join(text for (text,) in cursor)}]"), columns=names)
-
-
-def forget_copy(digest: str) -> None:
-    with suppress(OSError):
-        _copy(digest).unlink()
-
-
-def _copy(digest: str) -> Path:
-    # The digest comes from a study, which may be anyone's, so it is not itself the name.
-    return cache_folder() / f"{hashlib.sha256(digest.encode()).hexdigest()[:32]}.alerts"
-
-
-def _cache(stored: np.ndarray, digest: str) -> None:
-    """A copy that is half written, or cannot be, fails its digest and is passed over."""
-    if len(stored) >= _CACHED_FROM:
-        with suppress(OSError):
-            _copy(digest).write_bytes(stored.data)

@@ -4,7 +4,7 @@ import hashlib
 import json
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -17,11 +17,9 @@ from labelling.names import counted, name_key
 from labelling.study import Study
 from labelling.tables import ReadOptions, Table, parse_time
 from metrics.alerts.overlaps import Edges, once_each
-from metrics.alerts.rows import STORED, forget_copy, put_rows, read_extras, read_rows
+from metrics.alerts.rows import STORED, put_rows, read_extras, read_rows
 from metrics.systems import System, ensure_system
-
-if TYPE_CHECKING:
-    from metrics.alerts.export import Export
+lazy from metrics.alerts.export import Export
 
 
 @dataclass(frozen=True)
@@ -38,7 +36,7 @@ class Coverage:
             raise Refusal("The period that the export covers must end after it starts.")
 
     @classmethod
-    def from_text(cls, start: str | None, end: str | None, cameras: str, zone: str | None) -> "Coverage":
+    def from_text(cls, start: str | None, end: str | None, cameras: str, zone: str | None) -> Coverage:
         """As a user typed it, with commas between the cameras."""
         since, until = (parse_time(text, zone) if text and text.strip() else None for text in (start, end))
         return cls(since, until, tuple(filter(None, map(str.strip, cameras.split(",")))))
@@ -48,7 +46,7 @@ class Coverage:
         """The one camera, which an export that names none must be of. Blank unless there is just one."""
         return self.cameras[0] if len(self.cameras) == 1 else ""
 
-    def of(self, export: "Export") -> "Coverage":
+    def of(self, export: Export) -> Coverage:
         """One camera's own log says nothing of the others."""
         sources = export.layout.fields.get("camera", ())
         if self.cameras or not sources or sources[0].value is None:
@@ -101,10 +99,12 @@ class Stored:
     system: System
     rows: int
     new: int
+    replaces: bool = False
 
     def summary(self) -> str:
         known = f" {self.rows - self.new:,} were already in the study." if self.new < self.rows else ""
-        return f"Imported {counted(self.new, 'alert')} for the system '{self.system.name}'.{known}"
+        again = " This replaces an earlier import of the same file." if self.replaces else ""
+        return f"Imported {counted(self.new, 'alert')} for the system '{self.system.name}'.{known}{again}"
 
 
 def list_imports(study: Study, system: System) -> list[Import]:
@@ -140,14 +140,13 @@ def import_alerts(
 
 
 def import_export(
-    study: Study, system_name: str, export: "Export", coverage: Coverage, *, complete: bool = False
+    study: Study, system_name: str, export: Export, coverage: Coverage, *, complete: bool = False
 ) -> Stored:
     """As `import_alerts`, keeping how the file was read. `complete` vouches that it is whole."""
-    layout = export.layout
     edges = replace(export.edges, has_ends=export.edges.has_stops or _has_ends(export.table))
     reading = asdict(export.options) | {
         "format": export.format,
-        "mapping": layout.to_data(),
+        "mapping": export.layout.to_data(),
         "rule": export.rule,
         "account": asdict(export.account),
         "doubts": [] if complete else coverage.unanswered(export.cut_off),
@@ -175,9 +174,10 @@ def _store(
         earlier = list_imports(study, system)
         before = len(load_alerts(study, system)) if earlier else 0
         # Two quiet weeks give the same empty file, and each still says which period it covers.
-        replaced = [
+        same = [
             each for each in earlier if each.digest == digest and (each.rows or each.coverage == coverage)
         ]
+        replaced = [each for each in same if not _is_another_list(study, each, reading, table)]
         edit.remove("imports", (each.id for each in replaced))
         record = {
             "id": edit.next_id("imports"),
@@ -196,9 +196,16 @@ def _store(
         }
         edit.put("imports", record)
         after = len(load_alerts(study, system)) if earlier else len(table.rows)
-    for each in replaced:
-        forget_copy(each.rows_digest)
-    return Stored(system, len(table.rows), max(after - before, 0))
+    return Stored(system, len(table.rows), max(after - before, 0), bool(replaced))
+
+
+def _is_another_list(study: Study, earlier: Import, reading: dict[str, Any], table: Table) -> bool:
+    """One file may have a list for each type or site. Lists that share a camera and type are rivals."""
+    before, now = (each.get("mapping", {}).get("records") for each in (earlier.reading, reading))
+    if before == now or earlier.reading.get("format") != reading.get("format"):
+        return False
+    names = study.tuples("SELECT camera, type FROM alert_names WHERE import = ?", earlier.id)
+    return set(names).isdisjoint(table.rows[["camera", "type"]].drop_duplicates().itertuples(index=False))
 
 
 def withdraw_import(study: Study, system: System, withdrawn: Import) -> None:
@@ -206,7 +213,6 @@ def withdraw_import(study: Study, system: System, withdrawn: Import) -> None:
         edit.remove("imports", [withdrawn.id])
         if not list_imports(study, system):
             edit.remove("systems", [system.id])
-    forget_copy(withdrawn.rows_digest)
 
 
 def their_names(study: Study, system: System) -> pd.DataFrame:
@@ -222,21 +228,20 @@ def their_names(study: Study, system: System) -> pd.DataFrame:
 def load_alerts(study: Study, system: System, *, extras: bool = False) -> pd.DataFrame:
     """camera, type, start, end, score, file and row. An alert that is in several exports is given once."""
     imports = list_imports(study, system)
-    parts = [read_rows(study, each.first_alert, each.rows, each.rows_digest) for each in imports]
-    stored = np.concatenate([np.empty(0, STORED), *parts])
+    parts = [read_rows(study, each.id, each.first_alert, each.rows, each.rows_digest) for each in imports]
+    stored = parts[0] if len(parts) == 1 else np.concatenate([np.empty(0, STORED), *parts])
     names = their_names(study, system)
-    position = pd.Index(names["id"].to_numpy(np.int64)).get_indexer(pd.Index(stored["names"]))
-    source = np.repeat(np.arange(len(imports)), [len(part) for part in parts])
+    position = pd.Index(names["id"].to_numpy(np.int64)).get_indexer(pd.Index(stored["names"], copy=False))
+    sizes = [len(part) for part in parts]
     alerts = pd.DataFrame(
         {
             "camera": _first_spellings(names["camera"])[position],
             "type": _first_spellings(names["type"])[position],
-            "start": stored["start"],
-            "end": stored["end"],
-            "score": stored["score"],
-            "file": pd.Categorical([each.file for each in imports])[source],
-            "row": stored["row"],
-        }
+            **{name: stored[name].copy() for name in ("start", "end", "score")},
+            "file": pd.Categorical([each.file for each in imports]).repeat(sizes),
+            "row": stored["row"].copy(),
+        },
+        copy=False,
     )
     if extras and imports:
         tables = [read_extras(study, each.first_alert, each.rows, each.extra_columns) for each in imports]
@@ -244,10 +249,10 @@ def load_alerts(study: Study, system: System, *, extras: bool = False) -> pd.Dat
         alerts = alerts.join(kept.rename(columns={name: f"{name} (imported)" for name in alerts}))
     if len(imports) < 2 or alerts.empty:
         return alerts
-    return once_each(alerts, source, [each.edges for each in imports])
+    return once_each(alerts, np.repeat(np.arange(len(imports)), sizes), [each.edges for each in imports])
 
 
-def _first_spellings(names: "pd.Series[str]") -> "pd.Categorical[str]":
+def _first_spellings(names: pd.Series[str]) -> pd.Categorical[str]:
     first: dict[str, str] = {}
     spelled = [first.setdefault(name_key(name), name) for name in names]
     return pd.Categorical(spelled, categories=list(first.values()))

@@ -2,7 +2,8 @@
 
 Chance keeps the alerts' number and bursts. Each camera's reviewed time is joined into a ring, and its alerts
 are turned round it by a random amount. Clips and other scraps share one ring, since within a few seconds of
-footage an alert could not be moved away from its event.
+footage an alert could not be moved away from its event. Under unequal sampling each weight has its own rings,
+and every share is weighted.
 """
 
 from collections.abc import Iterator
@@ -22,8 +23,12 @@ from metrics.scoring.axis import Rows
 from metrics.wording import NOT_MEASURABLE, p_value, percent
 
 SIGNIFICANT = 0.05
+TIE = 1e-9
+"""Sums of the same weights in another order differ by less than this share of them."""
 _SCRAP = 10 * MINUTE
-_MOST_SHIFTS, _FEWEST_SHIFTS, _ALERTS_SHIFTED = 199, 39, 20_000_000
+_MOST_SHIFTS, _FEWEST_SHIFTS = 199, 39
+_ALERTS_SHIFTED = 20_000_000
+"""Over all shifts. Very many alerts get fewer shifts, to keep the time down."""
 _NEARLY_ALL = 0.95
 
 
@@ -47,11 +52,20 @@ class Baselines:
         return None if self.p is None else self.p <= SIGNIFICANT and not self.always_in_alarm
 
     @property
+    def failing(self) -> str:
+        """In short, after "the system". Blank for one that is better than chance."""
+        if self.always_in_alarm:
+            return "always says the same: it is in alarm nearly all the time"
+        if not (self.alerts or self.recall):
+            return "always says the same: it raised no alert"
+        return "is no better than chance, as far as this shows" * (self.beats_chance is False)
+
+    @property
     def verdict(self) -> str:
         if self.always_in_alarm:
-            return "It always says the same: it is in alarm nearly all the time, so its recall means nothing."
+            return f"It {self.failing}, so its recall means nothing."
         if not (self.alerts or self.recall):
-            return "It always says the same: it raised no alert, so it is no better than a silent system."
+            return f"It {self.failing}, so it is no better than a silent system."
         if self.p is None or self.recall is None or self.chance_recall is None:
             return "With no event in the reviewed time, it cannot be held against chance."
         finding = "Better than chance" if self.beats_chance else "No better than chance, as far as this shows"
@@ -97,34 +111,44 @@ def baselines(scorecard: Scorecard, type: str, settings: Settings) -> Baselines:
     shifts = 0
     if tally.events:
         shifts = int(np.clip(_ALERTS_SHIFTED // (len(alerts) + tally.events), _FEWEST_SHIFTS, _MOST_SHIFTS))
+        weight = trial.weight_at(trial.counted.start)
         unshifted, *shifted = (
-            np.count_nonzero(trial.can_detect(trial.counted, each).match() != NONE)
-            for each in (_turned(scorecard, type, alerts, shifts))
+            float(weight[trial.can_detect(trial.counted, each).match() != NONE].sum() / weight.sum())
+            for each in _turned(scorecard, type, alerts, shifts)
         )
-        chance = float(np.mean(shifted)) / tally.events
-        p = (1 + int(np.count_nonzero(np.array(shifted) >= unshifted))) / (1 + shifts)
-    always = alarm_time(scorecard, type).length > _NEARLY_ALL * tally.up_time
+        chance = float(np.mean(shifted))
+        p = (1 + int(np.count_nonzero(np.array(shifted) >= unshifted - TIE))) / (1 + shifts)
+    bins, accuracy, silent_accuracy = _accuracy(scorecard, type, raised, from_seconds(settings.bin_seconds))
     return Baselines(
-        tally.events,
-        len(alerts),
-        tally.detected / tally.events if tally.events else None,
-        chance,
-        shifts,
-        p,
-        always,
-        settings.bin_seconds,
-        *_accuracy(scorecard, type, raised, from_seconds(settings.bin_seconds)),
+        events=tally.events,
+        alerts=len(alerts),
+        recall=tally.recall.value,
+        chance_recall=chance,
+        shifts=shifts,
+        p=p,
+        always_in_alarm=_always_in_alarm(scorecard, type),
+        bin_seconds=settings.bin_seconds,
+        bins=bins,
+        accuracy=accuracy,
+        silent_accuracy=silent_accuracy,
     )
+
+
+def _always_in_alarm(scorecard: Scorecard, type: str) -> bool:
+    trial = scorecard.trials[type]
+    up = trial.weighted_length(trial.reviewed - scorecard.down)
+    return trial.weighted_length(alarm_time(scorecard, type)) > _NEARLY_ALL * up
 
 
 def _turned(scorecard: Scorecard, type: str, alerts: Rows, shifts: int) -> Iterator[Rows]:
     """The alerts as they are, and then under each shift."""
     yield alerts
-    up = scorecard.trials[type].reviewed - scorecard.down
-    camera, opens = scorecard.axis.locate(up.starts)
-    lengths = up.ends - up.starts
+    trial = scorecard.trials[type]
+    starts, ends = trial.cut_by_weight(trial.reviewed - scorecard.down)
+    (camera, opens), lengths = scorecard.axis.locate(starts), ends - starts
+    weights, stratum = np.unique(trial.weight_at(starts), return_inverse=True)
     scrap = (opens < WALL_CLOCK_FROM) | (np.bincount(camera, lengths)[camera] < _SCRAP)
-    ring = np.unique(np.where(scrap, NONE, camera), return_inverse=True)[1]
+    ring = np.unique(np.where(scrap, NONE, camera) * len(weights) + stratum, return_inverse=True)[1]
     # The spans end to end, ring by ring. `along` is where each begins on that line.
     order = np.argsort(ring, kind="stable")
     edges = np.append(0, np.cumsum(lengths[order]))
@@ -133,10 +157,10 @@ def _turned(scorecard: Scorecard, type: str, alerts: Rows, shifts: int) -> Itera
     ring_edges = edges[np.searchsorted(ring[order], np.arange(ring.max(initial=NONE) + 2))]
     ring_lengths = np.diff(ring_edges)
 
-    span = np.searchsorted(up.starts, alerts.start, "right") - 1
+    span = np.searchsorted(starts, alerts.start, "right") - 1
     its_ring, durations = ring[span], alerts.end - alerts.start
     origin, length = ring_edges[its_ring], ring_lengths[its_ring]
-    offset, back = alerts.start - up.starts[span] + along[span] - origin, up.starts[order] - edges[:-1]
+    offset, back = alerts.start - starts[span] + along[span] - origin, starts[order] - edges[:-1]
     random = np.random.default_rng(0)
     for _ in range(shifts):
         at = origin + (offset + random.integers(ring_lengths)[its_ring]) % length
@@ -161,5 +185,17 @@ def _accuracy(
     known = bins(trial.reviewed) - ((bins(trial.uncertain) | bins(trial.unreviewed)) - happened)
     if not known:
         return 0, None, None
-    wrong = ((happened - said) | (said - happened)) & known
-    return known.length, 1 - wrong.length / known.length, 1 - (happened & known).length / known.length
+    starts, ends = trial.cut_by_weight(trial.reviewed)
+    weight = trial.weight_at(starts)
+    strata = {
+        each: bins(Spans.from_arrays(starts[weight == each], ends[weight == each]))
+        for each in np.unique(weight)
+    }
+
+    def share(some: Spans) -> float:
+        part, whole = (
+            sum(w * (time & each).length for w, time in strata.items()) for each in (some & known, known)
+        )
+        return float(part / whole)
+
+    return known.length, 1 - share((happened - said) | (said - happened)), 1 - share(happened)

@@ -41,7 +41,7 @@ class Slice:
             return f"{show(estimate.value)} ({low.removesuffix('%')}–{high})"
 
         cells = {
-            "Slice": self.name + " *" * self.too_small,
+            "Slice": f"{self.name} *" if self.too_small else self.name,
             "Missed": f"{self.events - self.recall.numerator:,} of {self.events:,}",
             "Recall": ranged(self.recall, wording.percent),
         }

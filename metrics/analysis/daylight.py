@@ -3,6 +3,8 @@
 from zoneinfo import ZoneInfo
 
 import numpy as np
+lazy from astral import Observer
+lazy from astral.sun import elevation
 
 from labelling.clocks import MINUTE, to_datetime
 from labelling.spans import Spans
@@ -14,9 +16,6 @@ _SUNSET, _CIVIL_DUSK = -0.833, -6
 
 
 def daylight(position: tuple[float, float], during: Spans) -> dict[str, Spans]:
-    from astral import Observer
-    from astral.sun import elevation
-
     observer, utc = Observer(*position), ZoneInfo("UTC")
     starts = np.unique(spread(during.starts // _STEP, -(-during.ends // _STEP))[1]) * _STEP
     heights = {

@@ -1,7 +1,7 @@
 """Every figure for one event type, each with its counts and interval. docs/results.md gives the methods."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from labelling.names import counted
 from labelling.spans import Spans, Times
 from metrics import wording
 from metrics.analysis.settings import Settings
-from metrics.intervals import FEWEST_DAYS, Estimate, proportion
+from metrics.intervals import FEWEST_DAYS, Bounded, Estimate, proportion
 from metrics.scoring import AlertOutcome, EventOutcome, Scorecard
 from metrics.scoring.arrays import NONE, Indices, Scores
 from metrics.scoring.ledger import Ledger
@@ -22,7 +22,7 @@ _FEWEST_FOR_A_MEDIAN = 6
 
 
 @dataclass(frozen=True)
-class Reading:
+class Reading(Bounded):
     """A value and its 95% interval. Either may be None."""
 
     value: float | None
@@ -31,19 +31,15 @@ class Reading:
     method: str = ""
 
     @classmethod
-    def of(cls, estimate: Estimate) -> "Reading":
+    def of(cls, estimate: Estimate) -> Reading:
         return cls(estimate.value, estimate.low, estimate.high, estimate.method)
 
-    @property
-    def interval(self) -> list[float] | None:
-        return None if self.low is None or self.high is None else [self.low, self.high]
-
-    def through(self, convert: Callable[[float], float]) -> "Reading":
+    def through(self, convert: Callable[[float], float]) -> Reading:
         """In other terms. `convert` must only rise, or only fall."""
         low, high = sorted(map(convert, self.interval)) if self.interval else (None, None)
         return Reading(None if self.value is None else convert(self.value), low, high, self.method)
 
-    def times(self, factor: float) -> "Reading":
+    def times(self, factor: float) -> Reading:
         return self.through(lambda value: value * factor)
 
 
@@ -62,7 +58,7 @@ class Figure:
         return {
             "Figure": self.caption,
             "Value": wording.NOT_MEASURABLE if value is None else self.show(value),
-            "95% interval": " to ".join(map(self.show, self.reading.interval or ())),
+            "95% interval": wording.interval(self.reading, self.show),
             "Rests on": self.counts,
         }
 
@@ -89,8 +85,13 @@ class Figures:
 
 
 def all_figures(scorecard: Scorecard, type: str, settings: Settings) -> Figures:
-    parts = (_about_events, _about_alerts, _about_both)
+    parts = (_about_events, _about_false_alarms, _about_workload, _about_both)
     rows = tuple(each for part in parts for each in part(scorecard, type, settings))
+    rows += (_availability(scorecard, type),)
+    if scorecard.weighted:
+        rows = tuple(
+            replace(each, counts=f"{each.counts}; weighted") if each.reading.value else each for each in rows
+        )
     return Figures(rows, scorecard.by_type[type].reviewed_time)
 
 
@@ -108,8 +109,8 @@ def _about_events(scorecard: Scorecard, type: str, settings: Settings) -> Iterat
     yield from _uncertain_extremes(scorecard, type, ledger)
     yield Figure(
         "missed_per_camera_period",
-        f"Missed events a camera in {settings.period_days:g} days",
-        per_day(totals["events"] - totals["detected"]).times(settings.period_days),
+        f"Missed events a camera in {settings.period_days:g} days{settings.armed_words}",
+        per_day(totals["events"] - totals["detected"]).times(settings.period_days * settings.armed_share),
         number,
         f"{tally.missed:,} in {reviewed}",
         "Missed",
@@ -149,7 +150,8 @@ def _delay(scorecard: Scorecard, type: str, ledger: Ledger) -> Figure:
     delays = scorecard.events["delay"].to_numpy()[found.row] / SECOND
     counts = counted(len(delays), "detection")
     if delays.size:
-        counts += f", the slowest after {show_duration(delays.max() * SECOND)}"
+        slowest = show_duration(abs(delays.max()) * SECOND)
+        counts += f", the slowest after {slowest}" if delays.max() >= 0 else f", all {slowest} early or more"
     reading = _median(delays, ledger, ledger.piece_at(found.start))
     return Figure(
         "median_delay", "Delay, median", reading, lambda s: show_duration(s * SECOND), counts, "Detected"
@@ -177,22 +179,23 @@ def _median(values: Scores, ledger: Ledger, pieces: Indices) -> Reading:
     return Reading(median, at(tail, 1), at(tail, -1), f"Woodruff, from {below.method}")
 
 
-def _about_alerts(scorecard: Scorecard, type: str, settings: Settings) -> Iterator[Figure]:
-    tally, ledger, raised = scorecard.by_type[type], scorecard.ledger(type), scorecard.raised(type)
-    up_time, up, cameras = ledger.totals["up"], show_duration(tally.up_time), len(np.unique(ledger.camera))
+def _about_false_alarms(scorecard: Scorecard, type: str, settings: Settings) -> Iterator[Figure]:
+    tally, ledger = scorecard.by_type[type], scorecard.ledger(type)
+    key, caption = "false_alarms_per_camera_day", "False alarms a camera-day"
+    counts = f"{tally.false_alarms:,} in {show_duration(tally.up_time)}"
+    yield Figure(key, caption, Reading.of(tally.false_alarms_per_camera_day), number, counts, "False alarms")
 
-    for key, caption, estimate, counts in (
-        ("", "", tally.false_alarms_per_camera_day, f"{tally.false_alarms:,} in {up}"),
-        (
-            "_elsewhere",
-            ", for other cameras",
-            ledger.rate_elsewhere(ledger.totals["false_alarms"], up_time),
-            counted(cameras, "camera") + ("; an interval takes seven" if cameras < FEWEST_DAYS else ""),
-        ),
-    ):
-        key, caption = f"false_alarms_per_camera_day{key}", f"False alarms a camera-day{caption}"
-        yield Figure(key, caption, Reading.of(estimate), number, counts, "False alarms")
+    elsewhere = Reading.of(ledger.rate_elsewhere(ledger.totals["false_alarms"], ledger.totals["up"]))
+    cameras = len(np.unique(ledger.camera))
+    counts = counted(cameras, "camera") + ("; an interval takes seven" if cameras < FEWEST_DAYS else "")
+    yield Figure(
+        f"{key}_elsewhere", f"{caption}, for other cameras", elsewhere, number, counts, "False alarms"
+    )
 
+
+def _about_workload(scorecard: Scorecard, type: str, settings: Settings) -> Iterator[Figure]:
+    ledger, raised = scorecard.ledger(type), scorecard.raised(type)
+    up_time, up = ledger.totals["up"], show_duration(scorecard.by_type[type].up_time)
     # One event's alerts come together, so they count as one burst.
     event = scorecard.alerts["event"].to_numpy()[raised.row]
     burst = np.where(event == NONE, len(scorecard.events) + np.arange(len(raised)), event)
@@ -219,10 +222,8 @@ def _about_alerts(scorecard: Scorecard, type: str, settings: Settings) -> Iterat
     if in_alarm := alarm_time(scorecard, type):
         lengths = bursts(in_alarm.starts, in_alarm.ends - in_alarm.starts)
         each_day = Reading.of(ledger.rate(ledger.time_in(in_alarm), up_time, lengths))
-        share, counts = (
-            each_day.through(lambda time: min(time / DAY, 1)),
-            f"{show_duration(in_alarm.length)} of {up}",
-        )
+        share = each_day.through(lambda time: min(time / DAY, 1))
+        counts = f"{show_duration(in_alarm.length)} of {up}"
     yield Figure("time_in_alarm", "Time in alarm", share, percent, counts, "All alerts")
 
 
@@ -254,6 +255,9 @@ def _about_both(scorecard: Scorecard, type: str, settings: Settings) -> Iterator
             key, caption, _f_score(ledger, beta), "{:.2f}".format, f"{counts}, {tally.missed:,} missed"
         )
 
+
+def _availability(scorecard: Scorecard, type: str) -> Figure:
+    tally, ledger = scorecard.by_type[type], scorecard.ledger(type)
     down = tally.reviewed_time - tally.up_time
     day = np.unique(ledger.day, return_inverse=True)[1]
     up, reviewed = (np.bincount(day, ledger.totals[each] * ledger.weight) for each in ("up", "reviewed"))
@@ -261,11 +265,10 @@ def _about_both(scorecard: Scorecard, type: str, settings: Settings) -> Iterator
     if down and len(up) >= FEWEST_DAYS:
         # An outage can take a whole day on every camera, so a day counts for no more than one trial.
         days = proportion(up / reviewed.max(), reviewed / reviewed.max())
-        availability = Reading(
-            availability.value, days.low, days.high, "Clopper–Pearson, with days as trials"
-        )
+        method = "Clopper–Pearson, with days as trials"
+        availability = Reading(availability.value, days.low, days.high, method)
     counts = f"down for {show_duration(down)} of {show_duration(tally.reviewed_time)}"
-    yield Figure(
+    return Figure(
         "availability", "Availability", availability, percent, counts if down else "no outage declared"
     )
 

@@ -10,7 +10,7 @@ from metrics.wording import number, percent
 
 MOST_CAMERAS = 10**9
 _MOST = 10**12
-ASSUMPTION = "This takes every camera and day to be like the reviewed footage."
+_MARKS = 80
 
 
 @dataclass(frozen=True)
@@ -42,14 +42,26 @@ class Projection:
         measure = f"{number(ratio)} false alarms for each detection"
         if self.scant and self.use == "undecided":
             return (
-                f"Too little footage to call it a live alarm: {measure}, but under a camera-day cannot show "
-                "how rare events are at the site. Project from typed rates, with the site's own event rate."
+                f"Too little footage to call it a live alarm, one that an operator answers at once. It has "
+                f"{measure}, but less than a camera-day cannot show how rare events are at the site. "
+                "Project from typed rates, with the site's own event rate."
             )
         return {
             "live alarm": f"It can serve as a live alarm: {measure} is within the limit of {self.limit:g}.",
             "search only": f"It serves only for search: {measure} is over the limit of {self.limit:g}.",
             "undecided": f"Too close to call: {measure}, and the interval spans the limit of {self.limit:g}.",
         }[self.use]
+
+    def picture(self) -> list[str]:
+        """A day's alerts as a line of marks for a terminal, and its key. Any that there are get a mark."""
+        true, false = (self.figures[key].value or 0 for key in ("detections_per_day", "false_alarms_per_day"))
+        if not true + false:
+            return []
+        hits = min(max(round(_MARKS * true / (true + false)), bool(true)), _MARKS - bool(false))
+        return [
+            "#" * hits + "." * (_MARKS - hits),
+            f"A day's alerts: {number(true)} true (#) and {number(false)} false (.).",
+        ]
 
     def to_json(self) -> dict[str, Any]:
         figures = self.figures.to_json()
@@ -97,15 +109,20 @@ def _typed(events: float, recall: float, false: float, settings: Settings) -> Pr
     return _project(settings, *(Reading(each and float(f"{each:.12g}")) for each in values))
 
 
+def assumption(settings: Settings) -> str:
+    return f"This takes every camera and day to be like the reviewed footage{settings.armed_words}."
+
+
 def from_measured(measured: Figures, cameras: float, settings: Settings) -> Projection:
     check_range("The number of cameras", cameras, 1, MOST_CAMERAS)
     false = measured["false_alarms_per_camera_day_elsewhere"]
+    camera_days = cameras * settings.armed_share
     return _project(
         settings,
-        (false if false.interval else measured["false_alarms_per_camera_day"]).times(cameras),
-        measured["detections_per_camera_day"].times(cameras),
+        (false if false.interval else measured["false_alarms_per_camera_day"]).times(camera_days),
+        measured["detections_per_camera_day"].times(camera_days),
         measured["missed_per_camera_period"].times(cameras / settings.period_days),
-        measured["operator_minutes_per_camera_day"].times(cameras),
+        measured["operator_minutes_per_camera_day"].times(camera_days),
         measured["false_alarms_per_detection"],
         measured["precision"],
         reviewed_time=measured.reviewed_time,

@@ -2,18 +2,16 @@
 
 import json
 from dataclasses import asdict, dataclass
-from typing import TYPE_CHECKING
 
 from labelling.errors import Refusal
-
-if TYPE_CHECKING:
-    from labelling.study import Study
+lazy from labelling.study import Study
 
 NUMBERS = {
     "beta": ("How many times recall outweighs precision (beta)", 0.01, 100),
     "seconds_per_alert": ("Seconds that an operator spends on an alert", 0, 3600),
     "false_alarm_limit": ("Most false alarms per detection for a live alarm", 0, 1_000_000),
     "period_days": ("Days over which misses are stated", 1, 3660),
+    "armed_hours": ("Hours a day that a camera is armed, unless a plan says", 0.001, 24),
     "bin_seconds": ("Seconds in a time bin, for accuracy", 1, 86_400),
 }
 """For each numeric setting: its meaning, and its lowest and highest value."""
@@ -30,6 +28,7 @@ class Settings:
     seconds_per_alert: float = 30
     false_alarm_limit: float = 10
     period_days: float = 30
+    armed_hours: float = 24
     bin_seconds: float = 60
     position: tuple[float, float] | None = None
     """Degrees north and east."""
@@ -42,6 +41,15 @@ class Settings:
         if self.position:
             check_range("The latitude", self.position[0], -90, 90)
             check_range("The longitude", self.position[1], -180, 180)
+
+    @property
+    def armed_share(self) -> float:
+        """The camera-days in one day of one camera."""
+        return self.armed_hours / 24
+
+    @property
+    def armed_words(self) -> str:
+        return f", armed for {self.armed_hours:.3g} h a day" * (self.armed_share < 1)
 
 
 def parse_position(words: str) -> tuple[float, float] | None:
@@ -62,13 +70,13 @@ def parse_names(words: str) -> tuple[str, ...]:
     return tuple(filter(None, map(str.strip, words.split(","))))
 
 
-def load_settings(study: "Study") -> Settings:
+def load_settings(study: Study) -> Settings:
     stored = {row["id"]: json.loads(row["value"]) for row in study.rows("SELECT * FROM settings")}
     stored |= {key: tuple(each) for key, each in stored.items() if isinstance(each, list)}
     return Settings(**stored)
 
 
-def save_settings(study: "Study", settings: Settings) -> None:
+def save_settings(study: Study, settings: Settings) -> None:
     before = asdict(load_settings(study))
     if changed := {name: value for name, value in asdict(settings).items() if value != before[name]}:
         with study.edit("change settings", **changed) as edit:

@@ -79,14 +79,17 @@ class Slicer:
     def _by_camera(self, by: str) -> Breakdown:
         names, cameras = self._scorecard.evidence.camera_names.shown, self._whole.camera
         order = sorted(range(len(names)), key=lambda number: natural_order(names[number]))
-        return self._over_time(by, ((names[each], self._whole[cameras == each]) for each in order))
+        # The other cameras are known here only if they have alerts, which naming them would give away.
+        reviewed = set(np.unique(cameras).tolist())
+        return self._over_time(by, ((names[n], self._whole[cameras == n]) for n in order if n in reviewed))
 
     def _by_week(self, by: str) -> Breakdown:
         dated = self._whole[self._whole.day > 0]
         if not dated.day.size:
             return self._with_dates(by, ())
         mondays = np.busday_offset(self._scorecard.calendar.dates[dated.day], 0, "backward", weekmask="Mon")
-        weeks = np.arange(mondays.min(), mondays.max() + 1, 7).tolist()
+        week = np.timedelta64(7, "D")
+        weeks = np.arange(mondays.min(), mondays.max() + week, week).tolist()
         return self._with_dates(
             by, ((f"{day.day} {day:%b %Y}", dated[mondays == np.datetime64(day)]) for day in weeks)
         )
@@ -116,11 +119,8 @@ class Slicer:
             names.setdefault(name_key(each.name), each.name)
         if not names:
             return Breakdown(by, note="No condition is recorded yet. Mark spans of rain, fog or the like.")
-        places, marked = {name: self._places(spans[key]) for key, name in sorted(names.items())}, Spans()
-        for each_places in places.values():
-            marked |= each_places
-        parts = list(places.items())
-        if unmarked := self._trial.reviewed - marked:
+        parts = [(name, self._places(spans[key])) for key, name in sorted(names.items())]
+        if unmarked := self._trial.reviewed - Spans.union(places for _, places in parts):
             parts.append(("none marked", unmarked))
         return self._over_time(by, ((name, self._scorecard.ledger(self._type, at)) for name, at in parts))
 
@@ -176,7 +176,7 @@ class Slicer:
             )
         return Breakdown(by, tuple(slices), tuple(never), note)
 
-    def _by_values(self, values: "pd.Series[str]", by: str) -> Breakdown:
+    def _by_values(self, values: pd.Series[str], by: str) -> Breakdown:
         if not values.ne("").any():
             return Breakdown(by, note=f"No counted event has a {by}.")
         names = Names({by: values.str.strip().replace("", _NOT_STATED)})
@@ -188,8 +188,6 @@ class Slicer:
         for number, name in enumerate(names.shown):
             events = self._trial.counted[names.of[by] == number]
             found = self._scorecard.outcomes.of_event[events.row] == EventOutcome.DETECTED.code
-            recall = self._whole.share(
-                self._whole.count(events.start[found]), self._whole.count(events.start)
-            )
+            recall = self._whole.share(*map(self._whole.count, (events.start[found], events.start)))
             rows, share = Selection(f"{by.capitalize()}: {name}", events.row), len(events) / len(names.of[by])
             yield Slice(name, rows, share, recall)

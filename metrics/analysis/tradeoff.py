@@ -1,5 +1,6 @@
 """The curve as rates, and what any point of it would score."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,6 +9,7 @@ import numpy as np
 from metrics.intervals import Estimate
 from metrics.scoring import Curve, Scorecard, Tally
 from metrics.scoring.arrays import Indices, Scores
+from metrics.wording import number, percent
 
 _POINTS_DRAWN = 400
 
@@ -32,10 +34,8 @@ class Tradeoff:
     @cached_property
     def panels(self) -> tuple[tuple[Scores, Scores], tuple[Scores, Scores]]:
         """(recall, precision) and (false alarms a camera-day, share missed)."""
-        detected, false = self.curve.detected, self.curve.false_alarms
-        with np.errstate(invalid="ignore", divide="ignore"):
-            recall = detected / self.tally.events
-            return (recall, detected / (detected + false)), (false / self.tally.camera_days, 1 - recall)
+        recall, precision, per_day = self.curve.rates
+        return (recall, precision), (per_day, 1 - recall)
 
     @cached_property
     def drawn(self) -> Indices:
@@ -55,18 +55,42 @@ class Tradeoff:
         reached = int(np.count_nonzero(self.curve.threshold >= (-np.inf if threshold is None else threshold)))
         return reached - 1 if reached else None
 
+    def table(self) -> list[dict[str, str]]:
+        """A row for each point."""
+        (recall, precision), (per_day, _) = ((x.tolist(), y.tolist()) for x, y in self.panels)
+        live = None if self.live is None else self.point_at(self.live)
+        columns = self.curve.threshold, self.curve.detected, self.curve.false_alarms
+        points = zip(*(each.tolist() for each in columns), strict=True)
+        return [
+            {
+                "Threshold": "none" if math.isnan(threshold) else str(threshold).removesuffix(".0"),
+                "Detected": f"{detected:,}",
+                "Missed": f"{self.tally.events - detected:,}",
+                "False alarms": f"{false:,}",
+                "Recall": percent(recall[point]),
+                "Precision": percent(precision[point]),
+                "False a camera-day": number(per_day[point]),
+                "": "live" if point == live else "",
+            }
+            for point, (threshold, detected, false) in enumerate(points)
+        ]
+
     def tally_at(self, point: int) -> Tally:
         """The headline counts at once. Their intervals take a new scoring."""
         detected, false = int(self.curve.detected[point]), int(self.curve.false_alarms[point])
+        recall, precision, per_day = (
+            float(each[point]) if self.curve.weighted and not np.isnan(each[point]) else None
+            for each in self.curve.rates
+        )
         return replace(
             self.tally,
             rules=replace(self.tally.rules, threshold=float(self.curve.threshold[point])),
             detected=detected,
             missed=self.tally.events - detected,
             false_alarms=false,
-            recall=Estimate(detected, self.tally.events, None, None, ""),
-            precision=Estimate(detected, detected + false, None, None, ""),
-            false_alarms_per_camera_day=Estimate(false, self.tally.camera_days, None, None, ""),
+            recall=Estimate(detected, self.tally.events, None, None, "", recall),
+            precision=Estimate(detected, detected + false, None, None, "", precision),
+            false_alarms_per_camera_day=Estimate(false, self.tally.camera_days, None, None, "", per_day),
         )
 
 

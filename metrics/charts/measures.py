@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import numpy as np
+lazy from matplotlib.axes import Axes
+lazy from matplotlib.colors import LinearSegmentedColormap
+lazy from matplotlib.figure import Figure
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
-
-    from metrics.charts.style import Ink
-    from metrics.measures.identity import Identity
-    from metrics.measures.items import Items
-    from metrics.measures.roc import Floats, Roc
+lazy from metrics.charts.style import Ink
+lazy from metrics.measures.identity import Identity
+lazy from metrics.measures.items import Items
+lazy from metrics.measures.roc import Floats, Roc
 
 _MOST_CLASSES = 12
 _MOST_POINTS = 2_000
+_DOTS_ACROSS = 80
 
 
 def draw_items(items: Items, figure: Figure, ink: Ink) -> None:
@@ -48,8 +46,6 @@ def draw_items(items: Items, figure: Figure, ink: Ink) -> None:
 
 def _draw_matrix(axes: Axes, ink: Ink, items: Items, shown: np.ndarray, labels: list[str]) -> None:
     """Shaded by the share of each row, so that a rare class is not lost beside a common one."""
-    from matplotlib.colors import LinearSegmentedColormap
-
     cells = items.matrix[np.ix_(shown, shown)]
     shares = cells / np.maximum(items.matrix[shown].sum(axis=1, keepdims=True), 1)
     shades = LinearSegmentedColormap.from_list("", [ink.paper, ink.colours[0]])
@@ -78,13 +74,8 @@ def _draw_matrix(axes: Axes, ink: Ink, items: Items, shown: np.ndarray, labels: 
 
 
 def _draw_roc(axes: Axes, ink: Ink, roc: Roc, across: str, up: str) -> None:
-    # The points kept are evenly spread along the curve, so the rest lie closer than a pixel to it.
-    travelled = roc.false_rate + roc.true_rate
-    after = np.searchsorted(travelled, np.linspace(0, 2, _MOST_POINTS)).clip(1, len(travelled) - 1)
-    kept = np.union1d(after - 1, after)
     axes.plot(
-        roc.false_rate[kept],
-        roc.true_rate[kept],
+        *roc.thinned(_MOST_POINTS),
         color=ink.colours[0],
         label="Every threshold",
         clip_on=False,
@@ -101,8 +92,13 @@ def _draw_roc(axes: Axes, ink: Ink, roc: Roc, across: str, up: str) -> None:
 def draw_counts(actual: Floats, predicted: Floats, figure: Figure, ink: Ink) -> None:
     left, right = figure.subplots(1, 2, gridspec_kw={"wspace": 0.08})
     many = len(actual) > _MOST_POINTS
+    points = np.column_stack([actual, predicted])
+    if many:
+        # One for each cell of a grid that is as fine as the dots.
+        cells = ((points - points.min(axis=0)) / (np.ptp(points, axis=0) + 1e-9) * _DOTS_ACROSS).astype(int)
+        points = points[np.unique(cells @ [_DOTS_ACROSS + 1, 1], return_index=True)[1]]
     left.scatter(
-        actual, predicted, s=6 if many else 20, color=ink.colours[0], alpha=0.5, linewidths=0, rasterized=many
+        points[:, 0], points[:, 1], s=6 if many else 20, color=ink.colours[0], alpha=0.5, linewidths=0
     )
     ends = [min(actual.min(), predicted.min()), max(actual.max(), predicted.max())]
     left.plot(ends, ends, ":", color=ink.muted, linewidth=1, label="No error")
@@ -121,7 +117,8 @@ def draw_counts(actual: Floats, predicted: Floats, figure: Figure, ink: Ink) -> 
     right.axvline(errors.mean(), linestyle="--", color=ink.colours[1], label="Bias")
     right.set(xlabel="System's count less the true one", ylabel="Counts")
     right.set_title("Errors")
-    right.legend(loc="best")
+    right.margins(y=0.18)
+    right.legend(loc="upper right")
     right.grid(axis="y")
     for axes in (left, right):
         axes.locator_params(integer=True, nbins=7)

@@ -8,7 +8,7 @@ from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 from metrics.analysis.breakdown import Breakdown
 from metrics.charts.style import Ink
 
-_MOST_LABELS, _LONGEST_LABEL, _LETTERS_AN_INCH = 14, 16, 9
+_LABELS_AN_INCH, _LONGEST_LABEL, _LETTERS_AN_INCH = 6.6, 16, 9
 
 
 def draw_slices(breakdown: Breakdown, figure: Figure, ink: Ink) -> None:
@@ -32,11 +32,11 @@ def draw_slices(breakdown: Breakdown, figure: Figure, ink: Ink) -> None:
     every[0].yaxis.set_major_formatter(PercentFormatter(1))
     if any(each.too_small for each in slices):
         every[0].set_title("hollow: too small", loc="right", color=ink.muted, size=8, weight="normal")
-    step = math.ceil(len(slices) / _MOST_LABELS)
+    step = math.ceil(len(slices) / (_LABELS_AN_INCH * figure.get_figwidth()))
     names = [
         each.name if len(each.name) <= _LONGEST_LABEL else each.name[: _LONGEST_LABEL - 1] + "…"
         for each in slices[::step]
     ]
     crowded = max(map(len, names)) * len(names) > _LETTERS_AN_INCH * (figure.get_figwidth() - 0.6)
-    slant = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
+    slant = {"rotation": 55, "ha": "right", "rotation_mode": "anchor", "size": 7.5} if crowded else {}
     every[-1].set_xticks(range(0, len(slices), step), names, **slant)

@@ -1,4 +1,4 @@
-"""The manager's commands. Each imports what it needs when it runs, so that `--help` is quick."""
+"""The manager's commands. Their imports are lazy, so that `--help` is quick."""
 
 from metrics.cli import analysis, measures, plan, report, trend
 from metrics.cli.agreement import agreement

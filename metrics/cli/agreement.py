@@ -9,6 +9,17 @@ from labelling.cli.tasks import tasks
 from labelling.cli.terminal import json_option, print_json, print_rows, study_argument
 from labelling.errors import Refusal
 from labelling.names import counted
+from metrics.cli.options import open_study
+lazy from labelling.cameras import find_camera, list_cameras
+lazy from labelling.clocks import json_time
+lazy from labelling.reviews.adjudications import Choice, adjudicate
+lazy from labelling.reviews.reference import compare_reviews
+lazy from labelling.reviews.tasks import assign_task
+lazy from labelling.study import Study
+lazy from labelling.tables import parse_time
+lazy from metrics.agreement.figures import measure_agreement
+lazy from metrics.agreement.seconds import send_for_second_review
+lazy from metrics.study_rules import leads, study_rules
 
 
 @tasks.command("add")
@@ -18,13 +29,7 @@ from labelling.names import counted
 @click.option("--to", "end", required=True, metavar="TIME")
 def add_task(path: Path, camera: str, start: str, end: str) -> None:
     """Ask for one stretch to be watched in full."""
-    from labelling.cameras import find_camera
-    from labelling.reviews.tasks import assign_task
-    from labelling.tables import parse_time
-    from metrics.schema import open_as_manager
-    from metrics.study_rules import leads, study_rules
-
-    with open_as_manager(path) as study:
+    with open_study(path) as study:
         span = parse_time(start, study.zone.key), parse_time(end, study.zone.key)
         task = assign_task(study, find_camera(study, camera), *span, leads(study_rules(study).values()))
     click.echo(f"Added task {task.id}.")
@@ -40,10 +45,7 @@ def agreement() -> None:
 @click.option("--share", type=float, help="From 0 to 1. By default the plan's, or else 0.1.")
 def draw(path: Path, share: float | None) -> None:
     """Send a random share of the tasks to a second reviewer."""
-    from metrics.agreement.seconds import send_for_second_review
-    from metrics.schema import open_as_manager
-
-    with open_as_manager(path) as study:
+    with open_study(path) as study:
         click.echo(f"Sent {counted(send_for_second_review(study, share), 'more task')} for a second review.")
 
 
@@ -52,10 +54,7 @@ def draw(path: Path, share: float | None) -> None:
 @json_option
 def show(path: Path, as_json: bool) -> None:
     """Say how well the two reviews agree."""
-    from metrics.agreement.figures import measure_agreement
-    from metrics.schema import open_as_manager
-
-    with open_as_manager(path) as study:
+    with open_study(path) as study:
         measured = measure_agreement(study)
     if as_json:
         print_json(asdict(measured) | {"sentences": measured.sentences()})
@@ -75,17 +74,12 @@ def show(path: Path, as_json: bool) -> None:
 @json_option
 def list_disagreements(path: Path, as_json: bool) -> None:
     """List the disagreements, without saying who marked what."""
-    from labelling.cameras import list_cameras
-    from labelling.clocks import json_time
-    from labelling.reviews.reference import compare_reviews
-    from labelling.study import Study
-
     with Study(path) as study:
         cameras, comparison = {each.id: each.name for each in list_cameras(study)}, compare_reviews(study)
     rows = []
     for pair in comparison.disagreements:
         labels = [
-            f"{e.type}{' (uncertain)' * (not e.certain)} at {json_time(e.start, study.zone)}"
+            f"{e.type}{'' if e.certain else ' (uncertain)'} at {json_time(e.start, study.zone)}"
             for e in pair.labels
         ]
         settled = comparison.adjudications.get(pair.id)
@@ -110,10 +104,6 @@ def list_disagreements(path: Path, as_json: bool) -> None:
 @click.option("--by", "person", metavar="NAME", help="Who decided. By default, this computer's user.")
 def settle(path: Path, typed: str, choice: str, person: str | None) -> None:
     """Say which of a disagreement's labels stand, or leave it open again."""
-    from labelling.reviews.adjudications import Choice, adjudicate
-    from labelling.reviews.reference import compare_reviews
-    from labelling.study import Study
-
     with Study(path, person) as study:
         found = [
             pair for pair in compare_reviews(study).disagreements if pair.id.startswith(typed.strip().lower())

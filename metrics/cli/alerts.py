@@ -1,9 +1,12 @@
 """Commands for systems' alerts."""
 
+import math
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
+from zoneinfo import ZoneInfo
 
 import click
+lazy import pandas as pd
 
 from labelling.cli.terminal import (
     in_study_zone,
@@ -15,14 +18,22 @@ from labelling.cli.terminal import (
     table_options,
     warn,
 )
+from labelling.clocks import json_time
 from labelling.errors import Refusal
 from labelling.names import counted, listed
-
-if TYPE_CHECKING:
-    from labelling.tables import ReadOptions
-    from metrics.alerts.doubts import Doubts
-
-system_option = click.option("--system", "name", metavar="NAME", help="Needed when the study has several.")
+from metrics.cli.options import open_study, system_option
+lazy from labelling.tables import OUTAGES, ReadOptions, read_table
+lazy from metrics.alerts.choosing import Choice, choose_layout, guess_layout, with_answers
+lazy from metrics.alerts.documents import open_export
+lazy from metrics.alerts.doubts import Doubts, describe_extent, find_doubts
+lazy from metrics.alerts.formats import presets, save_mapping, saved_mappings
+lazy from metrics.alerts.mapping import KINDS, map_names, name_map
+lazy from metrics.alerts.outages import set_outages
+lazy from metrics.alerts.reading import read_export
+lazy from metrics.alerts.store import Coverage, import_export, list_imports, withdraw_import
+lazy from metrics.ground import Ground
+lazy from metrics.plan.state import plan_state, sealed_days
+lazy from metrics.systems import find_system, set_live_threshold
 
 
 @click.group()
@@ -62,23 +73,12 @@ def import_file(
     save_as: str | None,
     dry_run: bool,
     skip_bad_rows: bool,
-    reading: "ReadOptions",
+    reading: ReadOptions,
 ) -> None:
     """Import alerts from CSV, TSV, XLSX, JSON, JSON Lines, XML or SQLite. Importing twice adds nothing."""
-    from metrics.alerts.choosing import Choice, choose_layout, guess_layout, with_answers
-    from metrics.alerts.documents import open_export
-    from metrics.alerts.doubts import describe_extent, find_doubts
-    from metrics.alerts.formats import save_mapping
-    from metrics.alerts.mapping import KINDS, name_map
-    from metrics.alerts.reading import read_export
-    from metrics.alerts.store import Coverage, import_export
-    from metrics.export import alert_records
-    from metrics.plan.state import plan_state, sealed_days
-    from metrics.schema import open_as_manager
-
     if records and format_name:
         raise Refusal("A format says where its records are. Give --format or --records, not both.")
-    with open_as_manager(path) as study:
+    with open_study(path) as study:
         coverage = Coverage.from_text(start, end, ",".join(cameras), in_study_zone(reading, study).zone)
         opened = open_export(file)
         choice = (
@@ -96,7 +96,7 @@ def import_file(
         if save_as:
             warn([f"Saved the mapping as {save_mapping(save_as, with_answers(choice.layout, reading))}."])
         if dry_run:
-            print_rows(alert_records(rows[~sealed.covers(rows["start"])].head(20), study.zone), False)
+            print_rows(_alert_records(rows[~sealed.covers(rows["start"])].head(20), study.zone), False)
             return
         stored = import_export(study, name, export, coverage, complete=complete)
         covered = coverage.of(export).describe(study.zone)
@@ -106,7 +106,21 @@ def import_file(
                 warn([f"The study has no {kind} called {listed(undecided)}. Map it with 'alerts map'."])
 
 
-def _put_doubts(file: Path, doubts: "Doubts") -> None:
+def _alert_records(alerts: pd.DataFrame, zone: ZoneInfo) -> list[dict[str, Any]]:
+    columns = (alerts[name].tolist() for name in ("camera", "type", "start", "end", "score"))
+    return [
+        {
+            "camera": camera,
+            "type": type_name,
+            "start": (shown := json_time(start, zone)),
+            "end": shown if end == start else json_time(end, zone),
+            "score": None if math.isnan(score) else score,
+        }
+        for camera, type_name, start, end, score in zip(*columns, strict=True)
+    ]
+
+
+def _put_doubts(file: Path, doubts: Doubts) -> None:
     if doubts.cut_short:
         answer = (
             "Was it cut off? Events beyond it would count as missed. Export the rest, or import it again "
@@ -122,8 +136,6 @@ def _put_doubts(file: Path, doubts: "Doubts") -> None:
 @json_option
 def formats(as_json: bool) -> None:
     """List the presets and saved mappings that --format takes."""
-    from metrics.alerts.formats import presets, saved_mappings
-
     about = {name: each.title for name, each in presets().items()}
     about |= {name: str(path) for name, path in saved_mappings().items()}
     print_rows([{"format": name, "about": words} for name, words in about.items()], as_json)
@@ -135,18 +147,13 @@ def formats(as_json: bool) -> None:
 @json_option
 def list_alerts(path: Path, name: str | None, as_json: bool) -> None:
     """List a system's alerts, under the study's names where they are mapped."""
-    from metrics.export import alert_records
-    from metrics.ground import Ground
-    from metrics.schema import open_as_manager
-    from metrics.systems import find_system
-
-    with open_as_manager(path) as study:
+    with open_study(path) as study:
         ground, system = Ground(study), find_system(study, name)
         ground.record_look_at_all("alerts list", system)
-        warn(["The test period is sealed, so its alerts are left out."] * bool(ground.sealed_time))
-        print_rows(
-            alert_records(ground.alerts(system).rows.sort_values("start", kind="stable"), study.zone), as_json
-        )
+        if ground.sealed_time:
+            warn(["The test period is sealed, so its alerts are left out."])
+        in_order = ground.alerts(system).rows.sort_values("start", kind="stable")
+        print_rows(_alert_records(in_order, study.zone), as_json)
 
 
 @alerts.command("map")
@@ -159,18 +166,11 @@ def map_them(
     path: Path, name: str | None, cameras: dict[str, str], types: dict[str, str], as_json: bool
 ) -> None:
     """Map a system's names to the study's, and list them. THEIRS= alone sets a name's alerts aside."""
-    from metrics.alerts.mapping import KINDS, map_names, name_map
-    from metrics.schema import open_as_manager
-    from metrics.systems import find_system
-
-    with open_as_manager(path) as study:
+    with open_study(path) as study:
         system = find_system(study, name)
         given = zip(KINDS, (cameras, types), strict=True)
-        map_names(
-            study,
-            system,
-            {kind: {theirs: ours or None for theirs, ours in each.items()} for kind, each in given},
-        )
+        choices = {kind: {theirs: ours or None for theirs, ours in each.items()} for kind, each in given}
+        map_names(study, system, choices)
         rows = [
             {
                 "kind": kind,
@@ -191,10 +191,7 @@ def map_them(
 @system_option
 def threshold(path: Path, score: float | None, name: str | None) -> None:
     """Record the score from which the system alerts in live use. With no SCORE, every alert counts."""
-    from metrics.schema import open_as_manager
-    from metrics.systems import find_system, set_live_threshold
-
-    with open_as_manager(path) as study:
+    with open_study(path) as study:
         set_live_threshold(study, find_system(study, name), score)
 
 
@@ -203,15 +200,11 @@ def threshold(path: Path, score: float | None, name: str | None) -> None:
 @click.argument("file", type=Path)
 @system_option
 @table_options
-def outages(path: Path, file: Path, name: str | None, reading: "ReadOptions") -> None:
-    """Set the times when the system was down, from a table of camera, start and end."""
-    from labelling.tables import OUTAGES, read_table
-    from metrics.alerts.outages import set_outages
-    from metrics.schema import open_as_manager
-    from metrics.systems import find_system
-
-    with open_as_manager(path) as study:
+def outages(path: Path, file: Path, name: str | None, reading: ReadOptions) -> None:
+    """Set the times when the system was down, by its own clock, from a table of camera, start and end."""
+    with open_study(path) as study:
         system, table = find_system(study, name), read_table(file, OUTAGES, in_study_zone(reading, study))
+        warn(table.notes)
         set_outages(study, system, table)
     click.echo(f"{system.name} has {counted(len(table.rows), 'outage')}.")
 
@@ -222,11 +215,7 @@ def outages(path: Path, file: Path, name: str | None, reading: "ReadOptions") ->
 @system_option
 def withdraw(path: Path, file: Path, name: str | None) -> None:
     """Take out the alerts that were imported from a file of this name."""
-    from metrics.alerts.store import list_imports, withdraw_import
-    from metrics.schema import open_as_manager
-    from metrics.systems import find_system
-
-    with open_as_manager(path) as study:
+    with open_study(path) as study:
         system = find_system(study, name)
         imports = list_imports(study, system)
         named = [each for each in imports if each.file == file.name]

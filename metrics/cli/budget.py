@@ -7,6 +7,8 @@ from typing import Any
 import click
 
 from labelling.cli.terminal import json_option, print_json, print_rows
+from metrics.cli.options import open_study, optional_study_argument
+lazy from metrics.plan.budget import Guesses, known_from, work_out
 
 
 def _guess(name: str, meaning: str) -> Callable[..., Any]:
@@ -14,7 +16,7 @@ def _guess(name: str, meaning: str) -> Callable[..., Any]:
 
 
 @click.command()
-@click.argument("path", metavar="[STUDY]", type=Path, required=False)
+@optional_study_argument
 @_guess("cameras", "By default the plan's, or 40.")
 @_guess("days", "By default the test period's, or 90.")
 @_guess("events-per-camera-day", "By default 1.")
@@ -27,12 +29,9 @@ def _guess(name: str, meaning: str) -> Callable[..., Any]:
 @json_option
 def budget(path: Path | None, as_json: bool, **typed: float | None) -> None:
     """Work out what some review hours can show, and how many a claim would take."""
-    from metrics.plan.budget import Guesses, known_from, work_out
-    from metrics.schema import open_as_manager
-
     known = {}
     if path:
-        with open_as_manager(path) as study:
+        with open_study(path) as study:
             known = known_from(study)
     given = {name: value for name, value in typed.items() if value is not None}
     worked = work_out(Guesses.checked(known | given, "The budget"))
@@ -41,11 +40,8 @@ def budget(path: Path | None, as_json: bool, **typed: float | None) -> None:
         return
     click.echo("\n".join([*worked.sentences(), worked.warning()]))
     click.echo()
-    needs = worked.needs
-    print_rows(
-        [
-            {"": n.what, "events": n.events, "hours": f"{n.hours:,.0f}", "cost": f"{n.cost:,.0f}"}
-            for n in needs
-        ],
-        False,
-    )
+    rows = [
+        {"": need.what, "events": need.events, "hours": f"{need.hours:,.0f}", "cost": f"{need.cost:,.0f}"}
+        for need in worked.needs
+    ]
+    print_rows(rows, False)

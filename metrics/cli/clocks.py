@@ -6,6 +6,12 @@ import click
 
 from labelling.cli.terminal import json_option, print_rows, study_argument, zone_option
 from labelling.errors import Refusal
+from metrics.cli.options import open_study
+lazy from labelling.cameras import find_camera, list_cameras
+lazy from labelling.clock_checks import typed_check
+lazy from labelling.clocks import SECOND, json_time
+lazy from metrics.clocks.checks import add_check, list_checks, withdraw_check
+lazy from metrics.systems import find_system
 
 
 @click.group()
@@ -37,15 +43,9 @@ def check(
     zone: str | None,
 ) -> None:
     """Enter what a clock showed at a known moment. Its times are corrected, and no label leaves its frame."""
-    from labelling.cameras import find_camera, list_cameras
-    from labelling.clock_checks import typed_check
-    from metrics.clocks.checks import add_check
-    from metrics.schema import open_as_manager
-    from metrics.systems import find_system
-
     if not (names or all_cameras or system_name):
         raise Refusal("Say whose clock it is: --camera, --all-cameras or --system.")
-    with open_as_manager(path) as study:
+    with open_study(path) as study:
         system = find_system(study, system_name) if system_name else None
         cameras = list(dict.fromkeys(find_camera(study, name) for name in names))
         if all_cameras:
@@ -60,11 +60,7 @@ def check(
 @json_option
 def list_clocks(path: Path, as_json: bool) -> None:
     """List the checks, with the drift between them."""
-    from labelling.clocks import SECOND, json_time
-    from metrics.clocks.checks import list_checks
-    from metrics.schema import open_as_manager
-
-    with open_as_manager(path) as study:
+    with open_study(path) as study:
         rows = [
             {
                 "id": each.name,
@@ -86,10 +82,7 @@ def list_clocks(path: Path, as_json: bool) -> None:
 @click.argument("name", metavar="ID")
 def withdraw(path: Path, name: str) -> None:
     """Take back a check, by its id in the list."""
-    from metrics.clocks.checks import list_checks, withdraw_check
-    from metrics.schema import open_as_manager
-
-    with open_as_manager(path) as study:
+    with open_study(path) as study:
         entry = next((each for each in list_checks(study) if each.name == name.strip().lower()), None)
         if entry is None:
             raise Refusal(f"No clock check has the id '{name}'. See them with: truthreel clocks list")

@@ -2,7 +2,7 @@
 
 import textwrap
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -17,10 +17,18 @@ from labelling.cli.terminal import (
     table_options,
     warn,
 )
-
-if TYPE_CHECKING:
-    from labelling.tables import ReadOptions
-    from metrics.measures.section import Section
+from metrics.cli.options import open_study
+lazy from labelling.tables import ReadOptions
+lazy from metrics.measures.judging import judge
+lazy from metrics.measures.kinds import KINDS, Choices
+lazy from metrics.measures.section import Section
+lazy from metrics.measures.store import (
+    add_measure,
+    find_measure,
+    list_measures,
+    measure_section,
+    withdraw_measure,
+)
 
 file_argument = click.argument("file", type=Path)
 positive_option = click.option("--positive", metavar="LABEL", help="The class that the system looks for.")
@@ -62,12 +70,9 @@ def _judge_file(
     file: Path,
     as_json: bool,
     skip_bad_rows: bool,
-    reading: "ReadOptions",
+    reading: ReadOptions,
     positive: str | None = None,
 ) -> None:
-    from metrics.measures.judging import judge
-    from metrics.measures.kinds import KINDS, Choices
-
     table = read(file, KINDS[kind].shape, reading, skip_bad_rows)
     _print_section(judge(kind, table, Choices(positive)), as_json)
 
@@ -99,18 +104,14 @@ def add(
     name: str | None,
     as_json: bool,
     skip_bad_rows: bool,
-    reading: "ReadOptions",
+    reading: ReadOptions,
     **choices: Any,
 ) -> None:
     """Add a table. A count series (camera, time, count) is held against the reviewers' counts."""
-    from metrics.measures.kinds import KINDS, Choices
-    from metrics.measures.store import add_measure, measure_section
-    from metrics.schema import open_as_manager
-
     chosen = {key: value for key, value in choices.items() if value is not None}
     if stray := sorted(chosen.keys() - KINDS[kind].choices):
         raise click.UsageError(f"--{stray[0]} does not apply to {kind}.")
-    with open_as_manager(path) as study:
+    with open_study(path) as study:
         reading = in_study_zone(reading, study)
         table = read(file, KINDS[kind].shape, reading, skip_bad_rows)
         measure = add_measure(study, kind, name or file.stem, table, reading, Choices(**chosen))
@@ -123,10 +124,7 @@ def add(
 @json_option
 def list_tables(path: Path, as_json: bool) -> None:
     """List the tables."""
-    from metrics.measures.store import list_measures
-    from metrics.schema import open_as_manager
-
-    with open_as_manager(path) as study:
+    with open_study(path) as study:
         print_rows(
             [{"name": each.name, "kind": each.kind, "file": each.file} for each in list_measures(study)],
             as_json,
@@ -139,10 +137,7 @@ def list_tables(path: Path, as_json: bool) -> None:
 @json_option
 def show(path: Path, name: str, as_json: bool) -> None:
     """Give one table's figures."""
-    from metrics.measures.store import find_measure, measure_section
-    from metrics.schema import open_as_manager
-
-    with open_as_manager(path) as study:
+    with open_study(path) as study:
         _print_section(measure_section(study, find_measure(study, name)), as_json)
 
 
@@ -151,16 +146,13 @@ def show(path: Path, name: str, as_json: bool) -> None:
 @click.argument("name")
 def withdraw(path: Path, name: str) -> None:
     """Take a table out of the window and the report."""
-    from metrics.measures.store import find_measure, withdraw_measure
-    from metrics.schema import open_as_manager
-
-    with open_as_manager(path) as study:
+    with open_study(path) as study:
         measure = find_measure(study, name)
         withdraw_measure(study, measure)
     click.echo(f"Withdrew '{measure.name}'.")
 
 
-def _print_section(section: "Section", as_json: bool) -> None:
+def _print_section(section: Section, as_json: bool) -> None:
     if as_json:
         print_json({**section.figures, "warnings": list(section.cautions)})
     else:
@@ -172,7 +164,7 @@ def _print_section(section: "Section", as_json: bool) -> None:
             lines = [grid.header, *grid.rows]
             first, *widths = (max(map(len, column)) for column in zip(*lines, strict=True))
             for name, *cells in lines:
-                click.echo("  ".join(["", name.ljust(first), *map(str.rjust, cells, widths)]))
+                click.echo("  ".join(["", name.ljust(first), *map(str.rjust, cells, widths, strict=True)]))
         click.secho("\n" + textwrap.fill(" ".join(section.method), 100), dim=True)
     warn(f"Warning: {caution}" for caution in section.cautions)
 

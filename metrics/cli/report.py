@@ -1,18 +1,20 @@
 """Commands for the report."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from labelling.cli.terminal import json_option, print_json, progress_bar, study_argument, warn
 from labelling.errors import Refusal
-from metrics.cli.alerts import system_option
-from metrics.cli.results import rule_options
-
-if TYPE_CHECKING:
-    from metrics.audit import Audit
-    from metrics.report.verify import Verification
+from metrics.cli.options import open_study, rule_options, system_option
+lazy from labelling.standard import current_standard
+lazy from metrics.audit import Audit, verify_study
+lazy from metrics.report.claims import Claim, Cost, load_claims, save_claims, save_cost
+lazy from metrics.report.folder import issue_report
+lazy from metrics.report.gather import Choices
+lazy from metrics.report.manifest import HTML
+lazy from metrics.report.verify import Verification, verify_folder
+lazy from metrics.systems import find_system
 
 
 @click.command()
@@ -25,16 +27,11 @@ if TYPE_CHECKING:
 @rule_options
 def report(path: Path, out: Path, name: str | None, stills: bool, changes: dict[str, float]) -> None:
     """Issue the report: HTML, PDF, a workbook, and the rows behind every figure."""
-    from metrics.report.folder import issue_report
-    from metrics.report.gather import Choices
-    from metrics.report.manifest import HTML
-    from metrics.schema import open_as_manager
-
-    with open_as_manager(path) as study, progress_bar("Writing the report") as progress:
-        dossier, fingerprint = issue_report(study, out, Choices(name, stills, changes), progress)
+    with open_study(path) as study, progress_bar("Writing the report") as progress:
+        fingerprint, cautions, unprinted = issue_report(study, out, Choices(name, stills, changes), progress)
     click.echo(out / HTML)
-    warn(dict.fromkeys(f"{e.system.title}: {caution}" for e in dossier.evaluations for caution in e.cautions))
-    warn([f"Its fingerprint is {fingerprint}. Send that apart from the folder."])
+    warn(filter(None, [*cautions, unprinted]))
+    warn([f"Its fingerprint is {fingerprint}. Send that separately from the folder."])
 
 
 @click.command()
@@ -46,14 +43,9 @@ def report(path: Path, out: Path, name: str | None, stills: bool, changes: dict[
 def verify(path: Path, fingerprint: str, as_json: bool) -> None:
     """Work a report out again from its rows, or check a study against its log."""
     if path.is_file():
-        from metrics.audit import verify_study
-        from metrics.schema import open_as_manager
-
-        with open_as_manager(path) as study:
+        with open_study(path) as study:
             found: Audit | Verification = verify_study(study, fingerprint)
     else:
-        from metrics.report.verify import verify_folder
-
         found = verify_folder(path, fingerprint)
     if as_json:
         print_json(found.to_json())
@@ -83,14 +75,9 @@ def claims(
     **figures: float | None,
 ) -> None:
     """Record what a vendor claims, for the report. A type with no figure withdraws its claim."""
-    from labelling.standard import current_standard
-    from metrics.report.claims import Claim, load_claims, save_claims
-    from metrics.schema import open_as_manager
-    from metrics.systems import find_system
-
     if type_name is None and any(each is not None for each in figures.values()):
         raise Refusal("Say which event type the claim is for (--type).")
-    with open_as_manager(path) as study:
+    with open_study(path) as study:
         system = find_system(study, name)
         said = {"source": source, "trained_to_standard": trained}
         made = load_claims(study, system).model_copy(update={k: v for k, v in said.items() if v is not None})
@@ -107,10 +94,7 @@ def claims(
 @click.option("--currency", default="", metavar="CODE", help="Such as EUR.")
 def review_cost(path: Path, hourly: float, currency: str) -> None:
     """Record what an hour of a reviewer's work costs, for the report. 0 leaves the cost out."""
-    from metrics.report.claims import Cost, save_cost
-    from metrics.schema import open_as_manager
-
-    with open_as_manager(path) as study:
+    with open_study(path) as study:
         save_cost(study, Cost(hourly, currency.strip()) if hourly else None)
 
 

@@ -3,17 +3,16 @@
 import functools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from labelling.cli.terminal import Command
+from labelling.cli.terminal import Command, warn
 from labelling.errors import Refusal
 from labelling.names import listed
-
-if TYPE_CHECKING:
-    from labelling.study import Study
-    from metrics.evaluation import Evaluation
+lazy from metrics.evaluation import Evaluation
+lazy from metrics.ground import Ground
+lazy from metrics.wording import NOT_WHOLE, TRIED_THRESHOLD
 
 
 @dataclass(frozen=True)
@@ -24,18 +23,14 @@ class Wanted:
 
     def look_at(
         self,
-        study: "Study",
+        ground: Ground,
         systems: Sequence[str | None],
         changes: Mapping[str, float],
         *,
         only_one: bool = False,
         whole: bool = False,
-    ) -> list["Evaluation"]:
+    ) -> list[Evaluation]:
         """Refusals come first, since a command that shows nothing is no look."""
-        from metrics.ground import Ground
-        from metrics.wording import NOT_WHOLE
-
-        ground = Ground(study)
         chosen = self.source, self.period, self.blind
         evaluations = [each for name in systems for each in ground.evaluate_all(name, changes, *chosen)]
         if only_one and len(evaluations) > 1:
@@ -44,6 +39,8 @@ class Wanted:
         if whole and not evaluations[0].is_whole:
             raise Refusal(NOT_WHOLE)
         ground.record_look(click.get_current_context().info_name or "", evaluations)
+        if "threshold" in changes:
+            warn([TRIED_THRESHOLD])
         return evaluations
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -19,10 +19,17 @@ from labelling.cli.terminal import (
 )
 from labelling.names import counted
 from metrics.analysis.settings import load_settings, save_settings
-from metrics.cli.sources import setting_options
-
-if TYPE_CHECKING:
-    from labelling.tables import ReadOptions
+from metrics.cli.options import open_study, setting_options
+lazy from labelling.clocks import json_time
+lazy from labelling.tables import ReadOptions, parse_time
+lazy from metrics.analysis.conditions import (
+    CONDITIONS,
+    Condition,
+    add_conditions,
+    from_table,
+    list_conditions,
+    remove_conditions,
+)
 
 
 @click.command()
@@ -31,9 +38,7 @@ if TYPE_CHECKING:
 @json_option
 def settings(path: Path, given: dict[str, Any], as_json: bool) -> None:
     """Show or change the site's position and what the results assume."""
-    from metrics.schema import open_as_manager
-
-    with open_as_manager(path) as study:
+    with open_study(path) as study:
         save_settings(study, replace(load_settings(study), **given))
         values = asdict(load_settings(study))
     if as_json:
@@ -59,15 +64,10 @@ def conditions() -> None:
 @zone_option
 def add(path: Path, name: str, start: str, end: str, camera: str, zone: str | None) -> None:
     """Mark one span."""
-    from labelling.tables import parse_time
-    from metrics.analysis.conditions import Condition, add_conditions
-    from metrics.schema import open_as_manager
-
-    with open_as_manager(path) as study:
+    with open_study(path) as study:
         since, until = (parse_time(each, zone or study.zone.key) for each in (start, end))
-        click.echo(
-            f"Added {counted(add_conditions(study, [Condition(name, since, until, camera)]), 'span')}."
-        )
+        added = add_conditions(study, [Condition(name, since, until, camera)])
+    click.echo(f"Added {counted(added, 'span')}.")
 
 
 @conditions.command("import")
@@ -75,12 +75,9 @@ def add(path: Path, name: str, start: str, end: str, camera: str, zone: str | No
 @click.argument("file", type=Path)
 @rejects_option
 @table_options
-def import_them(path: Path, file: Path, skip_bad_rows: bool, reading: "ReadOptions") -> None:
+def import_them(path: Path, file: Path, skip_bad_rows: bool, reading: ReadOptions) -> None:
     """Add spans from a table of condition, start, end and, unless they hold for all, camera."""
-    from metrics.analysis.conditions import CONDITIONS, add_conditions, from_table
-    from metrics.schema import open_as_manager
-
-    with open_as_manager(path) as study:
+    with open_study(path) as study:
         table = read(file, CONDITIONS, in_study_zone(reading, study), skip_bad_rows)
         click.echo(f"Added {counted(add_conditions(study, from_table(table)), 'span')}.")
 
@@ -90,11 +87,7 @@ def import_them(path: Path, file: Path, skip_bad_rows: bool, reading: "ReadOptio
 @json_option
 def list_them(path: Path, as_json: bool) -> None:
     """List the spans, with their ids."""
-    from labelling.clocks import json_time
-    from metrics.analysis.conditions import list_conditions
-    from metrics.schema import open_as_manager
-
-    with open_as_manager(path) as study:
+    with open_study(path) as study:
         rows = [
             {
                 "id": each.id,
@@ -113,9 +106,6 @@ def list_them(path: Path, as_json: bool) -> None:
 @click.argument("ids", metavar="ID...", type=int, nargs=-1, required=True)
 def remove(path: Path, ids: tuple[int, ...]) -> None:
     """Take out the spans with these ids."""
-    from metrics.analysis.conditions import remove_conditions
-    from metrics.schema import open_as_manager
-
-    with open_as_manager(path) as study:
+    with open_study(path) as study:
         remove_conditions(study, ids)
     click.echo(f"Removed {counted(len(set(ids)), 'span')}.")

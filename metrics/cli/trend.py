@@ -6,7 +6,15 @@ import click
 
 from labelling.cli.terminal import json_option, print_json, print_rows, study_argument, warn, zone_option
 from labelling.names import counted, name_key
+from metrics.cli.options import open_study
 from metrics.trend.notes import KINDS
+lazy from labelling.errors import Refusal
+lazy from labelling.names import listed
+lazy from metrics.trend.history import NOTHING_YET, look_at_history
+lazy from metrics.trend.log import Sieve, parse_day, read_log
+lazy from metrics.trend.notes import note_change, set_interval, typed_moment, withdraw_change
+lazy from metrics.trend.records import add_report_folder, added_words, withdraw_report
+lazy from metrics.trend.section import columns
 
 _SHORT_ID = 8
 
@@ -22,13 +30,7 @@ def trend() -> None:
 @json_option
 def show(path: Path, system: str | None, as_json: bool) -> None:
     """List the evaluations, the changes among them, what is flagged, and when the next is due."""
-    from labelling.errors import Refusal
-    from labelling.names import listed
-    from metrics.schema import open_as_manager
-    from metrics.trend.history import NOTHING_YET, look_at_history
-    from metrics.trend.section import columns
-
-    with open_as_manager(path) as study:
+    with open_study(path) as study:
         history = look_at_history(study)
     series = [
         each for each in history.series if not system or name_key(each.latest.system) == name_key(system)
@@ -58,10 +60,7 @@ def show(path: Path, system: str | None, as_json: bool) -> None:
 @click.argument("folders", metavar="FOLDER...", type=Path, nargs=-1, required=True)
 def add(path: Path, folders: list[Path]) -> None:
     """Add the evaluations of earlier reports. If one folder is refused, none is added."""
-    from metrics.schema import open_as_manager
-    from metrics.trend.records import add_report_folder, added_words
-
-    with open_as_manager(path) as study, study.transaction():
+    with open_study(path) as study, study.transaction():
         new = sum(add_report_folder(study, each) for each in folders)
     click.echo(added_words(new))
 
@@ -71,10 +70,7 @@ def add(path: Path, folders: list[Path]) -> None:
 @click.argument("evaluation", metavar="ID")
 def remove(path: Path, evaluation: str) -> None:
     """Take out an earlier report that was added by mistake, given the id of one of its evaluations."""
-    from metrics.schema import open_as_manager
-    from metrics.trend.records import withdraw_report
-
-    with open_as_manager(path) as study:
+    with open_study(path) as study:
         click.echo(f"Removed {counted(withdraw_report(study, evaluation), 'evaluation')}.")
 
 
@@ -87,10 +83,7 @@ def remove(path: Path, evaluation: str) -> None:
 @zone_option
 def note(path: Path, kind: str, what: str, at: str, system: str, zone: str | None) -> None:
     """Note a change that may move the results."""
-    from metrics.schema import open_as_manager
-    from metrics.trend.notes import note_change, typed_moment
-
-    with open_as_manager(path) as study:
+    with open_study(path) as study:
         note_change(study, typed_moment(at, zone or study.zone.key), kind, what, system)
     click.echo("Noted.")
 
@@ -100,10 +93,7 @@ def note(path: Path, kind: str, what: str, at: str, system: str, zone: str | Non
 @click.argument("number", type=int)
 def withdraw(path: Path, number: int) -> None:
     """Withdraw a change that was noted, by its number."""
-    from metrics.schema import open_as_manager
-    from metrics.trend.notes import withdraw_change
-
-    with open_as_manager(path) as study:
+    with open_study(path) as study:
         withdraw_change(study, number)
     click.echo("Withdrawn.")
 
@@ -113,10 +103,7 @@ def withdraw(path: Path, number: int) -> None:
 @click.argument("days", type=int)
 def every(path: Path, days: int) -> None:
     """Set how many days may pass between evaluations."""
-    from metrics.schema import open_as_manager
-    from metrics.trend.notes import set_interval
-
-    with open_as_manager(path) as study:
+    with open_study(path) as study:
         set_interval(study, days)
     click.echo(f"An evaluation is due every {counted(days, 'day')}.")
 
@@ -134,11 +121,8 @@ def log(
     path: Path, person: str, action: str, first: str, last: str, text: str, most: int | None, as_json: bool
 ) -> None:
     """Show who did what and when. 'verify' checks the log and gives its fingerprint."""
-    from metrics.schema import open_as_manager
-    from metrics.trend.log import Sieve, parse_day, read_log
-
     sieve = Sieve(person, action, parse_day(first), parse_day(last), text)
-    with open_as_manager(path) as study:
+    with open_study(path) as study:
         entries = sieve.apply(read_log(study), study.zone)[:most][::-1]
     rows = [
         each.to_json(study.zone) if as_json else each._asdict() | {"at": each.when(study.zone)}

@@ -9,11 +9,13 @@ import pandas as pd
 
 from labelling.cameras import Camera, check_clock, list_cameras
 from labelling.clock_checks import Check, Clock
-from labelling.clocks import SECOND, WALL_CLOCK_FROM, show_date, to_datetime
+from labelling.clocks import SECOND, WALL_CLOCK_FROM, has_clock
 from labelling.footage.catalogue import camera_clocks
 from labelling.names import name_key
+from labelling.spans import Spans
 from labelling.study import Study
 from metrics.systems import System, list_systems
+lazy from labelling.footage.corrections import check_camera_clocks, withdraw_camera_check
 
 
 @dataclass(frozen=True)
@@ -48,8 +50,6 @@ def system_clocks(study: Study, system: System) -> dict[int | None, Clock]:
 def add_check(study: Study, system: System | None, cameras: Sequence[Camera], check: Check) -> None:
     """For these cameras' own clocks; or for a system's, on these cameras or on all."""
     if system is None:
-        from labelling.footage.corrections import check_camera_clocks
-
         check_camera_clocks(study, cameras, check)
         return
     detail = {"cameras": [each.name for each in cameras], "ahead": check.ahead / SECOND, "reset": check.reset}
@@ -70,8 +70,6 @@ def withdraw_check(study: Study, entry: Entry) -> None:
             for clock in system_clocks(study, entry.system).values():
                 clock.validate(study.zone)
     elif entry.camera:
-        from labelling.footage.corrections import withdraw_camera_check
-
         withdraw_camera_check(study, entry.camera, entry.check)
 
 
@@ -82,7 +80,9 @@ def list_checks(study: Study) -> list[Entry]:
     ]
     for system in list_systems(study):
         theirs = system_clocks(study, system)
-        clocks += [(system, c, theirs[key]) for c in (None, *cameras) if (key := c and c.id) in theirs]
+        if None in theirs:
+            clocks.append((system, None, theirs[None]))
+        clocks += [(system, camera, theirs[camera.id]) for camera in cameras if camera.id in theirs]
     return [
         Entry(system, camera, check, remark)
         for system, camera, clock in clocks
@@ -90,30 +90,17 @@ def list_checks(study: Study) -> list[Entry]:
     ]
 
 
-def describe_checks(study: Study, only: System | None = None) -> list[str]:
-    """For the report: a sentence for each clock that was checked, and one for those that were not.
+def clocks_by_camera(study: Study, system: System) -> dict[str, Clock]:
+    """The system's clock on each camera where it has been checked, by the camera's name."""
+    clocks = system_clocks(study, system)
+    cameras = list_cameras(study) if clocks else []
+    return {each.name: clock for each in cameras if (clock := clocks.get(each.id, clocks.get(None)))}
 
-    With `only`, no other system is named.
-    """
-    systems = [each for each in list_systems(study) if only is None or each.id == only.id]
-    entries = [entry for entry in list_checks(study) if entry.system in (None, *systems)]
-    found = defaultdict(list)
-    for entry in entries:
-        at, check = entry.check.at, entry.check
-        remarks = "; ".join(filter(None, (entry.remark, check.note)))
-        when = f"on {show_date(at, study.zone)} at {to_datetime(at, study.zone):%H:%M}"
-        found[entry.owner].append(f"{check.finding} {when}" + (f" ({remarks})" if remarks else ""))
-    lines = [f"{owner}: {', then '.join(each)}." for owner, each in found.items()]
-    clocked = [camera for camera in list_cameras(study) if camera.has_clock]
-    if clocked and not entries:
-        return ["No clock was checked. The times of the footage and the alerts are taken as they came."]
-    checked_cameras = {entry.camera for entry in entries if not entry.system}
-    checked_systems = {entry.system.id for entry in entries if entry.system}
-    unchecked = [f"camera {each.name}" for each in clocked if each not in checked_cameras]
-    unchecked += [f"system {each.name}" for each in systems if each.id not in checked_systems]
-    if clocked and unchecked:
-        lines.append(f"Not checked, and taken as right: {', '.join(unchecked)}.")
-    return lines
+
+def true_span(clock: Clock, start: int | None, end: int | None) -> Spans:
+    """From what the clock showed, with None for an open end. Times in a clip stay as they are."""
+    since, until = (int(clock.true_times(at)) if at and has_clock(at) else at for at in (start, end))
+    return Spans.between(since, until)
 
 
 def corrected(study: Study, system: System, alerts: pd.DataFrame) -> pd.DataFrame:
@@ -123,6 +110,7 @@ def corrected(study: Study, system: System, alerts: pd.DataFrame) -> pd.DataFram
         return alerts
     ids = {name_key(camera.name): camera.id for camera in list_cameras(study) if camera.id in clocks}
     codes, names = pd.factorize(alerts["camera"])
+    # 0 stands for any camera that has no check of its own.
     owners = np.array([*(ids.get(name_key(name), 0) for name in names), 0])[codes]
     starts = alerts["start"].to_numpy(np.int64)
     shifts = np.zeros_like(starts)

@@ -25,6 +25,11 @@ _WIDTHS = (4 * SECOND, 12 * SECOND)
 _SHIFTS = [half * HOUR // 2 for half in range(-28, 29) if half]
 _AROUND_A_SHIFT = 5 * MINUTE
 _CLOSE_TO_A_SHIFT = MINUTE
+_ZONES = (
+    (np.array([0]), _LONGEST_LAG, _LONGEST_LAG),
+    (np.array(_SHIFTS), _AROUND_A_SHIFT, _CLOSE_TO_A_SHIFT),
+)
+"""Lags to look around, how far from each the votes are counted, and how far a peak may be."""
 _SLOW = MINUTE
 """A detector may take this long after an event has ended, and be merely slow."""
 _CHANCE = 1e-4
@@ -93,37 +98,38 @@ def _steady_lags(starts: Times, raised: Times) -> Iterator[_Peak]:
     for width in _WIDTHS:
         # Events that come in a burst would all vote for the same alert.
         voters = starts[np.diff(starts, prepend=-_APART) > width]
-        zones = [(0, _LONGEST_LAG, _LONGEST_LAG), *((s, _AROUND_A_SHIFT, _CLOSE_TO_A_SHIFT) for s in _SHIFTS)]
-        looks = 2 * len(_WIDTHS) * sum(2 * sought // width for _, _, sought in zones)
-        for centre, reach, sought in zones:
-            lags, votes = _votes(voters, raised, centre, reach, width)
-            best = int(np.where(np.abs(lags - centre) <= sought, votes, -1).argmax())
-            if votes[best] < _FEWEST_VOTES:
-                continue
-            rest = votes[np.abs(lags - lags[best]) > 3 * width]
-            usual = max(float(rest.mean()), 1 / len(rest))
+        looks = 2 * len(_WIDTHS) * sum(2 * sought // width * len(centres) for centres, _, sought in _ZONES)
+        for centres, reach, sought in _ZONES:
+            offsets, votes = _votes(voters, raised, centres, reach, width)
+            best = offsets[np.where(np.abs(offsets) <= sought, votes, -1).argmax(axis=1), None]
+            most, apart = votes[offsets == best], np.abs(offsets - best) > 3 * width
             # Alerts on a timer, or in bursts, make many high peaks, so the best must stand alone too.
-            alone = votes[best] >= 1.5 * rest.max()
-            if alone and _surprise(int(votes[best]), len(voters), usual) > log(looks / _CHANCE):
-                first = raised[raised.searchsorted(voters + lags[best] - width // 2).clip(0, len(raised) - 1)]
-                seen = (first - voters)[np.abs(first - voters - lags[best]) <= width // 2]
-                yield _Peak(int(np.median(seen)), int(votes[best]), width)
+            alone = most >= np.maximum(1.5 * (votes * apart).max(axis=1), _FEWEST_VOTES)
+            for zone in np.flatnonzero(alone):
+                rest, lag = votes[zone, apart[zone]], centres[zone] + best[zone, 0]
+                usual = max(float(rest.mean()), 1 / len(rest))
+                if _surprise(int(most[zone]), len(voters), usual) > log(looks / _CHANCE):
+                    first = raised[raised.searchsorted(voters + lag - width // 2).clip(0, len(raised) - 1)]
+                    seen = (first - voters)[np.abs(first - voters - lag) <= width // 2]
+                    yield _Peak(int(np.median(seen)), int(most[zone]), width)
 
 
-def _votes(starts: Times, raised: Times, centre: int, reach: int, width: int) -> tuple[Times, Times]:
-    """Lags half a band apart, and for each, how many events have an alert in the band around it."""
+def _votes(starts: Times, raised: Times, centres: Times, reach: int, width: int) -> tuple[Times, Times]:
+    """Offsets half a band apart, and for each centre and offset, how many events have an alert near it."""
     step = width // 2
-    edges = np.arange(centre - reach, centre + reach + 1, step)
-    first, last = raised.searchsorted(starts + edges[0]), raised.searchsorted(starts + edges[-1])
-    counts = last - first
-    # With too few alerts no lag fits, and with too many every lag does.
-    if not _FEWEST_VOTES <= counts.sum() <= len(starts) * len(edges) / 2:
-        return edges[1:-1], np.zeros(len(edges) - 2, np.int64)
-    voter = np.repeat(np.arange(len(starts)), counts)
+    edges = np.arange(-reach, reach + 1, step)
+    since = centres[:, None] + starts + edges[0]
+    first = raised.searchsorted(since)
+    counts = raised.searchsorted(since + (edges[-1] - edges[0])) - first
+    # With so many alerts, every lag fits.
+    counts[counts.sum(axis=1) > len(starts) * len(edges) / 2] = 0
+    since, first, counts = since.ravel(), first.ravel(), counts.ravel()
+    voter = np.repeat(np.arange(len(since)), counts)
     alert = np.repeat(first - np.cumsum(counts) + counts, counts) + np.arange(len(voter))
-    hit = np.zeros((len(starts), len(edges) - 1), bool)
-    hit[voter, (raised[alert] - starts[voter] - edges[0]) // step] = True
-    return edges[1:-1], np.count_nonzero(hit[:, :-1] | hit[:, 1:], axis=0)
+    hit = np.zeros((len(since), len(edges) - 1), bool)
+    hit[voter, (raised[alert] - since[voter]) // step] = True
+    in_band = (hit[:, :-1] | hit[:, 1:]).reshape(len(centres), len(starts), -1)
+    return edges[1:-1], in_band.sum(axis=1, dtype=np.int16)
 
 
 def _surprise(votes: int, voters: int, usual: float) -> float:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import special
 
+from metrics.distributions import special
 from metrics.intervals import FEWEST_DAYS
 from metrics.measures.roc import Floats
 

@@ -11,14 +11,15 @@ Conventions
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy import special
 
 from labelling.errors import Refusal
 from labelling.names import counted, listed
+from metrics.distributions import special
 from metrics.intervals import Estimate, proportion
 from metrics.measures.roc import Floats, Roc, roc_of_subjects
 
@@ -67,16 +68,50 @@ class Confusion:
 
 @dataclass(frozen=True, eq=False)
 class Identity:
-    subjects: int
-    probes: Indices
-    """The positions of the samples that are probes."""
+    """All that the figures rest on. No feature vector can be had from it."""
+
+    subject: Indices
+    """For each sample, from 0."""
     distance: Floats
     """From each probe to its own template."""
     rank: Indices
     """The place of that template among all, from 1."""
-    rank_one: Estimate
-    roc: Roc
-    confusion: Confusion
+    nearer: Indices
+    """Of all pairs of a probe and another's template, how many are nearer than that distance, and how many
+    are no further. A row for each probe."""
+    ratios: Floats
+    """The eigenvalues of Σp⁻¹Σi."""
+
+    @cached_property
+    def _sizes(self) -> Indices:
+        return np.bincount(self.subject)
+
+    @property
+    def subjects(self) -> int:
+        return len(self._sizes)
+
+    @cached_property
+    def probes(self) -> Indices:
+        """The positions of the samples that are probes."""
+        return np.flatnonzero(self._sizes[self.subject] > 1)
+
+    @property
+    def confusion(self) -> Confusion:
+        return Confusion(len(self.ratios), float(-np.log(self.ratios).sum() / 2), float(self.ratios.mean()))
+
+    @property
+    def rank_one(self) -> Estimate:
+        sizes, probed = self._sizes, self._sizes > 1
+        first = np.bincount(self.subject[self.probes][self.rank == 1], minlength=len(sizes))
+        # One subject's probes succeed or fail together, so they weigh as one trial.
+        return proportion(first[probed], sizes[probed], heaviest=float(sizes.max()))
+
+    @cached_property
+    def roc(self) -> Roc:
+        steps, genuine = np.unique(self.nearer, axis=0, return_counts=True)
+        false_rate = np.concatenate([[0], steps.ravel() / (len(self.rank) * (self.subjects - 1)), [1]])
+        true_rate = np.append(0, genuine.cumsum()).repeat(2) / len(self.rank)
+        return roc_of_subjects(false_rate, true_rate, int((self._sizes > 1).sum()))
 
     @property
     def cumulative_match(self) -> Floats:
@@ -85,7 +120,7 @@ class Identity:
         return matched / len(self.rank)
 
 
-def judge_identity(subjects: "pd.Series[str]", features: pd.DataFrame) -> Identity:
+def judge_identity(subjects: pd.Series[str], features: pd.DataFrame) -> Identity:
     subject, names = pd.factorize(subjects)
     sizes = np.bincount(subject)
     probes = np.flatnonzero(sizes[subject] > 1)
@@ -100,22 +135,9 @@ def judge_identity(subjects: "pd.Series[str]", features: pd.DataFrame) -> Identi
     # The within-subject scatter is now the identity matrix, so these are the eigenvalues of Σp⁻¹Σi.
     freedom = len(samples) - len(names)
     ratios = (len(samples) - 1) / freedom / np.linalg.svd(samples, compute_uv=False) ** 2
-    confusion = Confusion(len(ratios), float(-np.log(ratios).sum() / 2), float(ratios.mean()))
-
     owner = subject[probes]
-    squared, rank, false_rate, true_rate = _compare(samples[probes], owner, sizes[owner], templates)
-    probed = sizes > 1
-    first = np.bincount(owner[rank == 1], minlength=len(names))
-    return Identity(
-        len(names),
-        probes,
-        np.sqrt(squared * (freedom - 1)),
-        rank,
-        # One subject's probes succeed or fail together, so they weigh as one trial.
-        proportion(first[probed], sizes[probed], heaviest=float(sizes.max())),
-        roc_of_subjects(false_rate, true_rate, int(probed.sum())),
-        confusion,
-    )
+    squared, rank, nearer = _compare(samples[probes], owner, sizes[owner], templates)
+    return Identity(subject, np.sqrt(squared * (freedom - 1)), rank, nearer, ratios)
 
 
 def _check_sizes(samples: int, subjects: int, probes: int, features: int) -> None:
@@ -163,15 +185,15 @@ def _whitening(residuals: Floats, names: pd.Index) -> Floats:
 
 def _compare(
     probes: Floats, owner: Indices, sizes: Indices, templates: Floats
-) -> tuple[Floats, Indices, Floats, Floats]:
-    """Each probe's squared distance to its own template and that template's rank, then the ROC curve."""
+) -> tuple[Floats, Indices, Indices]:
+    """Each probe's squared distance to its own template, that template's rank, and `Identity.nearer`."""
     residuals, growth = probes - templates[owner], sizes / (sizes - 1)
     lengths = np.square(residuals).sum(axis=1)
     # Taking a probe out of the scatter stretches distances along its residual (Sherman and Morrison).
     stretch = growth / np.maximum(1 - growth * lengths, _NEGLIGIBLE)
     own = growth**2 * (lengths + stretch * lengths**2)
-    thresholds, genuine = np.unique(own, return_counts=True)
-    nearer = np.zeros((len(thresholds), 2))
+    thresholds, place = np.unique(own, return_inverse=True)
+    nearer = np.zeros((len(thresholds), 2), dtype=np.intp)
     rank = np.empty(len(probes), dtype=np.intp)
     template_lengths = np.square(templates).sum(axis=1)
     step = max(1, _BLOCK // len(templates))
@@ -185,5 +207,4 @@ def _compare(
         near = np.sort(others[others <= thresholds[-1]])
         nearer[:, 0] += np.searchsorted(near, thresholds, "left")
         nearer[:, 1] += np.searchsorted(near, thresholds, "right")
-    false_rate = np.concatenate([[0], nearer.ravel() / (len(probes) * (len(templates) - 1)), [1]])
-    return own, rank, false_rate, np.append(0, genuine.cumsum()).repeat(2) / len(probes)
+    return own, rank, nearer[place]

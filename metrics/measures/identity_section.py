@@ -10,10 +10,11 @@ from labelling.names import counted, listed
 from metrics.charts.measures import draw_identity
 from metrics.intervals import FEWEST_DAYS
 from metrics.measures.identity import Identity, judge_identity
-from metrics.measures.section import Grid, Section, amount, area, share, share_headline, with_interval
+from metrics.measures.section import Given, Grid, Section, amount, area, share, share_headline, with_interval
 from metrics.wording import Headline
 
 _SUBJECTS_FOR_EACH_FEATURE = 5
+_NEARER = ["false_pairs_nearer", "false_pairs_no_further"]
 _METHOD = (
     "A subject's template is the mean of its samples. Each sample is a probe in turn, and is compared with "
     "every template by Mahalanobis distance. It is left out of its own template and of the covariance.",
@@ -32,7 +33,27 @@ def identity_section(rows: pd.DataFrame, columns: Sequence[str]) -> Section:
     # A program that saves a table often puts the rows' own numbers beside it.
     counters = [name for name in columns if len(rows) > 4 and (np.diff(rows[name]) == 1).all()]
     identity = judge_identity(rows["subject"], rows[[name for name in columns if name not in counters]])
+    return _section(identity, rows, counters)
+
+
+def identity_section_again(rows: pd.DataFrame, spread: pd.DataFrame, given: Given) -> Section:
+    """From a section's own rows, which hold no feature."""
+    probes = rows.dropna(subset="rank")
+    identity = Identity(
+        pd.factorize(rows["subject"])[0],
+        probes["distance"].to_numpy(float),
+        probes["rank"].to_numpy(np.intp),
+        probes[_NEARER].to_numpy(np.intp),
+        spread["within_over_total_variance"].to_numpy(float),
+    )
+    return _section(identity, rows, given.unused)
+
+
+def _section(identity: Identity, rows: pd.DataFrame, counters: Sequence[str]) -> Section:
     roc, confusion, matched = identity.roc, identity.confusion, identity.cumulative_match
+    places = np.column_stack([identity.rank, identity.nearer])
+    probes = pd.DataFrame(places, rows.index[identity.probes], ["rank", *_NEARER], dtype="Int64")
+    probes.insert(0, "distance", identity.distance)
     ranks = [rank for rank in (1, 2, 3, 5, 10, 20, 50, 100) if rank < identity.subjects]
     return Section(
         "Identity",
@@ -65,13 +86,14 @@ def identity_section(rows: pd.DataFrame, columns: Sequence[str]) -> Section:
             )
         ],
         _METHOD,
-        rows[["row", "subject"]].iloc[identity.probes].assign(distance=identity.distance, rank=identity.rank),
+        rows[["row", "subject"]].join(probes),
         {
             "samples": len(rows),
             "subjects": identity.subjects,
             "features": confusion.dimensions,
             "auroc": roc.area,
             "auroc_interval": roc.interval,
+            "roc": roc.to_json(),
             **with_interval("rank_1", identity.rank_one),
             "cumulative_match": matched.tolist(),
             "expected_confusion": confusion.expected,
@@ -79,6 +101,8 @@ def identity_section(rows: pd.DataFrame, columns: Sequence[str]) -> Section:
             "transformed_expected_confusion": confusion.transformed,
             "approximation_holds": confusion.holds,
         },
+        Given(unused=tuple(counters)),
+        pd.DataFrame({"within_over_total_variance": identity.ratios}),
     )
 
 

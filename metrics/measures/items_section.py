@@ -9,7 +9,7 @@ import pandas as pd
 from labelling.names import counted, listed
 from metrics.charts.measures import draw_items
 from metrics.measures.items import Items, judge_items
-from metrics.measures.section import Grid, Section, area, share, share_headline, with_interval
+from metrics.measures.section import Given, Grid, Section, area, share, share_headline, with_interval
 from metrics.wording import Headline, interval
 
 _WIDEST_MATRIX = 12
@@ -29,7 +29,11 @@ def items_section(rows: pd.DataFrame, positive: str | None) -> Section:
         "by_class": {each.label: each.figures() for each in items.classes},
     }
     if scored:
-        figures |= {"auroc": roc and roc.area, "auroc_interval": roc and roc.interval}
+        figures |= {
+            "auroc": roc and roc.area,
+            "auroc_interval": roc and roc.interval,
+            "roc": roc and roc.to_json(),
+        }
     looked_for = f", with '{items.positive.label}' as the positive one" if items.positive else ""
     return Section(
         "Decisions on items",
@@ -43,6 +47,7 @@ def items_section(rows: pd.DataFrame, positive: str | None) -> Section:
             outcome=pd.Categorical.from_codes(items.correct.astype(int), pd.Index(["wrong", "right"]))
         ),
         figures,
+        Given(positive),
     )
 
 

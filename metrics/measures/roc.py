@@ -4,9 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import special
+
+from metrics.distributions import special
 
 Floats = NDArray[np.float64]
+
+_STEPS_IN_JSON = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +21,17 @@ class Roc:
     @property
     def area(self) -> float:
         return _area(self.false_rate, self.true_rate)
+
+    def thinned(self, steps: int) -> tuple[Floats, Floats]:
+        """The points on either side of each of so many even steps along the curve."""
+        travelled = self.false_rate + self.true_rate
+        after = np.searchsorted(travelled, np.linspace(0, 2, steps)).clip(1, len(travelled) - 1)
+        kept = np.union1d(after - 1, after)
+        return self.false_rate[kept], self.true_rate[kept]
+
+    def to_json(self) -> dict[str, list[float]]:
+        false_rate, true_rate = self.thinned(_STEPS_IN_JSON)
+        return {"false_rate": false_rate.tolist(), "true_rate": true_rate.tolist()}
 
 
 def roc_of_scores(scores: Floats, positive: NDArray[np.bool_]) -> Roc:

@@ -22,6 +22,19 @@ class Grid:
     rows: Sequence[Sequence[str]]
 
 
+@dataclass(frozen=True)
+class Given:
+    """What a section needs beside its rows, to be worked out again from them."""
+
+    positive: str | None = None
+    what: str | None = None
+    tolerance: float = 0
+    unused: tuple[str, ...] = ()
+    """The names of cameras or columns that played no part."""
+    rejected: int = 0
+    """Rows that could not be read."""
+
+
 @dataclass(frozen=True, eq=False)
 class Section:
     title: str
@@ -29,13 +42,16 @@ class Section:
     """What was measured, and how much of it."""
     cautions: Sequence[str] = ()
     headlines: Sequence[Headline] = ()
-    chart: "Chart | None" = None
+    chart: Chart | None = None
     grids: Sequence[Grid] = ()
     method: Sequence[str] = ()
     rows: pd.DataFrame = field(default_factory=pd.DataFrame)
     """The rows behind the figures. A column called `time` holds microseconds."""
     figures: Mapping[str, Any] = field(default_factory=dict)
     """For scripts. What is not measurable is None."""
+    given: Given = Given()
+    spread: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """For identity: a row for each principal direction."""
 
 
 def share(value: float | None) -> str:

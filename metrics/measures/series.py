@@ -8,6 +8,7 @@ Conventions
 """
 
 from dataclasses import replace
+from zoneinfo import ZoneInfo
 
 import numpy as np
 import pandas as pd
@@ -20,7 +21,7 @@ from labelling.reviews.counts import load_counts
 from labelling.study import Study
 from metrics.measures.counts import count_errors
 from metrics.measures.counts_section import check_counts, compared_counts
-from metrics.measures.section import Grid, Section, amount
+from metrics.measures.section import Given, Grid, Section, amount
 
 
 def series_section(study: Study, readings: pd.DataFrame, what: str | None, tolerance: float) -> Section:
@@ -41,12 +42,19 @@ def series_section(study: Study, readings: pd.DataFrame, what: str | None, toler
             "actual": paired["mean"],
             "predicted": paired["count"],
             "reading_age_seconds": (paired["time"] - paired["start"]) / SECOND,
+            "reviewers_differ_by": paired["max"] - paired["min"],
         }
     )
+    return paired_section(rows, Given(what=what, tolerance=tolerance, unused=tuple(strangers)), study.zone)
+
+
+def paired_section(rows: pd.DataFrame, given: Given, zone: ZoneInfo) -> Section:
+    """From each reviewer's count beside its reading."""
+    what, tolerance, strangers = given.what, given.tolerance, given.unused
     compared = rows.dropna()
     # A clip has no date, and stands for a day of its own.
     days = [
-        to_datetime(time, study.zone).date() if has_clock(time) else camera
+        to_datetime(time, zone).date() if has_clock(time) else camera
         for camera, time in zip(compared["camera"], compared["time"], strict=True)
     ]
     limit = show_duration(from_seconds(tolerance))
@@ -67,7 +75,7 @@ def series_section(study: Study, readings: pd.DataFrame, what: str | None, toler
         )
     if strangers:
         cautions.append(f"Readings name cameras that the study lacks, and are not used: {listed(strangers)}.")
-    if disputed := int((truth["min"] < truth["max"]).sum()):
+    if disputed := int((rows["reviewers_differ_by"] > 0).sum()):
         cautions.append(f"Reviewers disagree on {counted(disputed, 'count')}, where their mean is used.")
     return replace(
         section,
@@ -78,6 +86,7 @@ def series_section(study: Study, readings: pd.DataFrame, what: str | None, toler
             "With counts from seven days or more, it allows for variation between days.",
         ],
         figures={**section.figures, "what": what, "tolerance": tolerance, "without_reading": len(unread)},
+        given=given,
     )
 
 
@@ -133,7 +142,7 @@ def _on_our_cameras(readings: pd.DataFrame, cameras: dict[int, str]) -> tuple[pd
 
 def _by_camera(rows: pd.DataFrame) -> Grid:
     lines = []
-    for camera, own in rows.groupby("camera"):
+    for camera, own in rows.groupby(rows["camera"].astype(str)):
         compared = own.dropna()
         errors = count_errors(compared["actual"].to_numpy(), compared["predicted"].to_numpy())
         sizes = (f"{len(compared):,}", f"{len(own) - len(compared):,}")

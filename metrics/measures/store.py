@@ -6,16 +6,14 @@ import json
 import tempfile
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from labelling.errors import Refusal
 from labelling.names import listed, name_key
 from labelling.study import Study
 from labelling.tables import ReadOptions, Table, read_table
 from metrics.measures.kinds import KINDS, Choices
-
-if TYPE_CHECKING:
-    from metrics.measures.section import Section
+lazy from metrics.measures.judging import judge
+lazy from metrics.measures.section import Section
 
 MOST_BYTES = 500_000_000
 """Well under what SQLite can hold in one record."""
@@ -50,8 +48,6 @@ def add_measure(
     study: Study, kind: str, name: str, table: Table, reading: ReadOptions, choices: Choices
 ) -> Measure:
     """Keep a table, if it can be measured. Adding it again under the same name mends its choices."""
-    from metrics.measures.judging import judge
-
     if not name.strip():
         raise Refusal("Give the table a name.")
     if table.path.stat().st_size > MOST_BYTES:
@@ -81,11 +77,8 @@ def withdraw_measure(study: Study, measure: Measure) -> None:
         edit.remove("measures", [measure.id])
 
 
-def measure_section(study: Study, measure: Measure) -> "Section":
+def measure_section(study: Study, measure: Measure) -> Section:
     """Reviewers' later counts can leave a series in doubt. It then says so, and holds up nothing else."""
-    from metrics.measures.judging import judge
-    from metrics.measures.section import Section
-
     (row,) = study.rows("SELECT options, source FROM measures WHERE id = ?", measure.id)
     options, kind = json.loads(row["options"]), KINDS[measure.kind]
     with tempfile.TemporaryDirectory() as folder:

@@ -8,19 +8,19 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
-from scipy import special
 
 from labelling.clocks import DAY, HOUR, MINUTE
 from labelling.documents import Document
 from labelling.names import counted
 from labelling.study import Study
 from metrics import wording
+from metrics.distributions import special
 from metrics.intervals import Estimate, proportion, rate
 from metrics.plan.state import plan_state
 
 _MOST_EVENTS = 20_000
 _POWER = 0.8
-_SHORTEST_MEASUREMENT = 10 * MINUTE
+SHORTEST_MEASUREMENT = 10 * MINUTE
 _HOPELESS_OVERRUN = 10
 
 Counts = NDArray[np.int64]
@@ -73,26 +73,24 @@ class Budget:
 
     def sentences(self) -> list[str]:
         number, percent = wording.number, wording.percent
+        false_alarms = wording.interval(self.false_alarms, number)
+        known = f"False alarms a camera-day would be known to about {false_alarms}."
+        in_pilot = number(self.events_in_pilot).removesuffix(".0")
+        if self.recall.interval:
+            known += f" Recall would be known to about {wording.interval(self.recall, percent)}."
         return [
             f"At {self.guesses.speed:g}×, the review covers {number(self.footage_hours)} h of footage, "
             f"{percent(self.share)} of the pilot, at a cost of {self.cost:,.0f}.",
             f"That footage should hold about {number(self.events).removesuffix('.0')} of the pilot's "
-            f"{number(self.events_in_pilot).removesuffix('.0')} events.",
-            "False alarms a camera-day would be known to about "
-            f"{wording.interval(self.false_alarms, number)}."
-            + (
-                f" Recall would be known to about {wording.interval(self.recall, percent)}."
-                if self.recall.interval
-                else ""
-            ),
+            f"{in_pilot} event{'s' * (in_pilot != '1')}.",
+            known,
         ]
 
     def warning(self) -> str:
         claim, least = wording.percent(self.guesses.claim), self.needs[0]
         if self.sweepable:
-            return f"That is likely too few events to show a recall of {claim}." * (
-                self.needs[-1].events > self.events
-            )
+            enough = self.events >= self.needs[-1].events
+            return "" if enough else f"That is likely too few events to show a recall of {claim}."
         beyond_reach = least.events > self.events_in_pilot
         why = "more than the whole pilot holds" if beyond_reach else f"or {least.hours:,.0f} hours of review"
         return (
@@ -114,14 +112,12 @@ class Budget:
 
 def events_needed(claim: float, misses: int) -> int:
     """The fewest events, with that many missed, whose one-sided exact 95% bound reaches the claim."""
-    return (
-        _fewest(lambda events: special.betaincinv(events - misses, misses + 1, 0.05) >= claim) or _MOST_EVENTS
-    )
+    fewest = _fewest(lambda events: special.betaincinv(events - misses, misses + 1, 0.05) >= claim)
+    return fewest or _MOST_EVENTS
 
 
 def events_to_pass(claim: float, recall: float) -> int | None:
-    """The fewest events with which a system of that recall clears the verdict's interval four times in
-    five."""
+    """The fewest events with which a system of that recall passes the verdict four times in five."""
 
     def passes(events: Counts) -> NDArray[np.bool_]:
         # The fewest detections that a system at the claim reaches under 2.5% of the time.
@@ -197,4 +193,4 @@ def measured_speed(study: Study) -> float | None:
         )) AS footage FROM reviews v WHERE v.signed_at IS NOT NULL AND v.active > 0"""
     )
     active, footage = (sum(row[name] or 0 for row in reviews) for name in ("active", "footage"))
-    return footage / active if active >= _SHORTEST_MEASUREMENT and footage else None
+    return footage / active if active >= SHORTEST_MEASUREMENT and footage else None

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from labelling.clocks import from_seconds
+from labelling.span_tables import spans_by, spans_table
 from labelling.spans import Spans
-from metrics.plan.scope import CameraSpans, Sample, inside
+from metrics.plan.scope import CameraSpans, Sample, cores, inside
 from metrics.plan.sources import Source
 from metrics.scoring import EventOutcome, Evidence, Rules, score
 
@@ -38,8 +38,7 @@ def cut_at_the_seal(events: pd.DataFrame, rules: Mapping[str, Rules], sealed: Ca
 
 
 def _doubt_what_was_cut_off(evidence: Evidence, rules: Mapping[str, Rules]) -> Evidence:
-    """An event that outran the footage may have been alerted after it. A passed deadline still makes a
-    miss."""
+    """An event that outran the footage may have been alerted later, unless its deadline had passed."""
     events = evidence.events
     deadlines = {
         name: np.inf if r.deadline is None else from_seconds(r.deadline) for name, r in rules.items()
@@ -59,46 +58,27 @@ def _by_the_alerts_tile(evidence: Evidence, rules: Mapping[str, Rules]) -> Evide
     clips = _spans(evidence.reviewed)
     counts = detection >= 0
     raised = starts[counts].assign(start=evidence.alerts["start"].to_numpy()[detection[counts]])
-    counts[counts] = _covers(clips, raised)
+    counts[counts] = inside(clips, raised, ["camera", "type"])
     # Scoring counts an event when its start is reviewed time, so that one microsecond is put in or taken out.
-    put_in, taken_out = _spans(starts[counts]), _spans(starts[~counts])
+    put_in, taken_out = _spans(starts[counts]), _spans(starts[~counts & events["certain"]])
     counted = {
         key: (spans - taken_out.get(key, Spans())) | put_in.get(key, Spans()) for key, spans in clips.items()
     }
-    return replace(evidence, reviewed=_frame(counted))
+    return replace(evidence, reviewed=spans_table(counted))
 
 
 def _only_the_logged_type(evidence: Evidence, sample: Sample) -> Evidence:
     """Something else that happens near an incident was not itself reported."""
+    logged = {
+        name: cores(each.task for each in sample.selections if each.type in (None, name))
+        for name in evidence.reviewed["type"].unique()
+    }
     kept = {
-        (camera, name): spans
-        & Spans(
-            (each.task.start, each.task.end)
-            for each in sample.selections
-            if each.task.camera.name == camera and each.type in (None, name)
-        )
+        (camera, name): spans & logged[name].get(camera, Spans())
         for (camera, name), spans in _spans(evidence.reviewed).items()
     }
-    return replace(evidence, reviewed=_frame(kept))
+    return replace(evidence, reviewed=spans_table(kept))
 
 
 def _spans(table: pd.DataFrame) -> _Reviewed:
-    groups = table.groupby(["camera", "type"], observed=True)
-    return {
-        (str(camera), str(name)): Spans.from_arrays(rows["start"], rows["end"])
-        for (camera, name), rows in groups
-    }
-
-
-def _covers(spans: _Reviewed, rows: pd.DataFrame) -> NDArray[np.bool_]:
-    found = np.zeros(len(rows), dtype=bool)
-    for (camera, name), places in rows.groupby(["camera", "type"], observed=True).indices.items():  # type: ignore[misc]
-        found[places] = spans.get((camera, name), Spans()).covers(rows["start"].to_numpy()[places])  # type: ignore[has-type]
-    return found
-
-
-def _frame(spans: _Reviewed) -> pd.DataFrame:
-    rows = [(*key, *span) for key, each in spans.items() for span in each]
-    return pd.DataFrame(rows, columns=["camera", "type", "start", "end"]).astype(
-        {"start": "int64", "end": "int64"}
-    )
+    return spans_by(table, ["camera", "type"])

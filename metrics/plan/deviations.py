@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from labelling.clocks import show_duration, show_time
+from labelling.reviews.tasks import Kind
 from labelling.study import Study
 from metrics.plan.looks import seen_before
 from metrics.plan.state import PlanState
 
+# By the log's action: the words for it, filled in from the entry's detail.
 _ONCE_FROZEN = {
     "save plan": "The plan was changed ({changed}). Reason: {reason}",
     "open test": "The test period was opened before it closed. Reason: {reason}",
@@ -50,6 +52,8 @@ def list_deviations(study: Study, state: PlanState) -> list[Deviation]:
     for entry in entries:
         action, detail = entry["action"], json.loads(entry["detail"])
         what = None
+        if action == "withdraw task" and detail.get("kind") == Kind.FREE:
+            continue  # It was no part of the plan.
         if action == "freeze plan":
             what = _seen_before(study, state, entry["id"], "the plan was frozen")
         elif action == "save plan" and {"test", "cameras"} & set(detail["changed"]) and not (seen or closed):
@@ -57,10 +61,9 @@ def list_deviations(study: Study, state: PlanState) -> list[Deviation]:
             peeked = _seen_before(study, state, entry["id"], "this change")
             what = " ".join(filter(None, [peeked, _ONCE_FROZEN[action]]))
         elif action == "look" and detail["test"]:
-            seen, what = (
-                True,
-                None if closed else "{system}'s test results were looked at before the test closed ({what}).",
-            )
+            seen = True
+            if not closed:
+                what = "{system}'s test results were looked at before the test closed ({what})."
         elif action == "set live threshold" and state.plan.threshold(detail["system"], None) is None:
             what = "{system}'s threshold, which the plan does not fix, was set to {threshold}."
         elif action in _ONCE_SEEN and seen:
@@ -83,11 +86,9 @@ def _words(detail: dict[str, Any]) -> dict[str, str]:
 def _seen_before(study: Study, state: PlanState, entry: int, when: str) -> str | None:
     seen = seen_before(study, entry)
     length = sum((seen[camera.id] & armed).length for camera, armed in state.armed["test"].items())
-    return (
-        f"Alerts for {show_duration(length)} of the test period had been seen before {when}."
-        if length
-        else None
-    )
+    if not length:
+        return None
+    return f"Alerts for {show_duration(length)} of the test period had been seen before {when}."
 
 
 def _new_versions(study: Study, state: PlanState) -> list[Deviation]:

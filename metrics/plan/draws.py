@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 import numpy as np
@@ -15,7 +15,7 @@ from labelling.footage.catalogue import recorded_time
 from labelling.names import counted, name_key
 from labelling.reviews.tasks import Kind, put_tasks
 from labelling.spans import Spans, Times
-from labelling.study import Edit, Study
+from labelling.study import Edit, Row, Study
 from metrics.agreement.seconds import send_for_second_review
 from metrics.alerts.ours import read_through_seal
 from metrics.analysis.conditions import Condition, list_conditions
@@ -27,6 +27,9 @@ from metrics.study_rules import leads, study_rules
 from metrics.systems import choose_systems
 
 MOST_TASKS = 200_000
+
+_Held = dict[int, dict[int, list[Row]]]
+"""Selections, by camera id and tile."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,37 +49,27 @@ class Drawn:
     length: int
 
     def summary(self) -> str:
+        if not self.tasks:
+            return (
+                "Drew 0 new tasks. Either those days were drawn before, or the plan's share of them is too "
+                "small to give one. Draw more days, or raise the share."
+            )
         return f"Drew {counted(self.tasks, 'new task')}, {show_duration(self.length)} in all."
 
 
 def draw(study: Study, source: Source, first_day: date, last_day: date) -> Drawn:
-    """Sample those days by the plan. Drawing days again adds only what a raised share or new alerts
-    call for."""
+    """Sample those days by the plan. Drawing again adds only what a raised share or new alerts call for."""
     state = require_plan(study)
-    windows = _windows(
-        state, Period.checked({"first_day": first_day, "last_day": last_day}, "The range of days")
-    )
-    share = (
-        state.plan.sampling.sweep_share if source is Source.SWEEP else state.plan.sampling.alert_clip_share
-    )
+    days = Period.checked({"first_day": first_day, "last_day": last_day}, "The range of days")
+    windows, how = _windows(state, days), state.plan.sampling
+    share = how.sweep_share if source is Source.SWEEP else how.alert_clip_share
     if not share:
         raise Refusal(f"The plan takes no {source.words.lower()}. Give it a share first.")
-    held = {
-        (row["camera"], row["source"] == Source.SWEEP, row["tile"]): row
-        for row in study.rows(
-            """SELECT DISTINCT s.*, t.camera FROM selections s JOIN tasks_history t ON t.id = s.id
-            WHERE s.source IN (?, ?, ?)""",
-            Source.SWEEP,
-            Source.CLIPS,
-            DECOY,
-        )
-    }
+    held = _drawn_before(study, source)
     if source is Source.SWEEP:
         picks = list(_sweep(study, state, windows))
     else:
-        picks = list(
-            _alert_clips(study, state, windows, {(camera, tile) for camera, sweep, tile in held if not sweep})
-        )
+        picks = list(_alert_clips(study, state, windows, held))
     if len(picks) > MOST_TASKS:
         raise Refusal(
             f"That would make {len(picks):,} tasks, and the limit is {MOST_TASKS:,}. Lower the plan's share."
@@ -84,26 +77,41 @@ def draw(study: Study, source: Source, first_day: date, last_day: date) -> Drawn
 
     new, raised = [], []
     for pick in picks:
-        row = held.get((pick.camera.id, source is Source.SWEEP, pick.tile))
-        if row is None:
-            new.append(pick)
-        elif row["source"] == DECOY or pick.chance > row["chance"]:
-            raised.append({"id": row["id"], **_why(pick)})
+        rows = held[pick.camera.id].get(pick.tile, [])
+        raised += [
+            {"id": row["id"], **_why(pick)}
+            for row in rows
+            if row["source"] == DECOY or pick.chance > row["chance"]
+        ]
+        # An earlier draw may have taken only part of the tile, up to a midnight or the end of armed hours.
+        rest = Spans([(pick.start, pick.end)]) - Spans((row["start"], row["end"]) for row in rows)
+        chance = max([pick.chance, *(row["chance"] for row in rows)])
+        new += [replace(pick, start=start, end=end, chance=chance) for start, end in rest]
     with study.edit("draw footage", source=source, first_day=str(first_day), last_day=str(last_day)) as edit:
-        spans = (
-            (camera.id, start, end) for camera, each in windows.items() for start, end in [_extent(each)]
+        # Span by span, so that hours which are armed only later do not pass for drawn.
+        spans = ((camera.id, *span) for camera, window in windows.items() for span in window)
+        draws = (
+            {"id": number, "source": source, "camera": camera, "start": start, "end": end, "share": share}
+            for number, (camera, start, end) in enumerate(spans, edit.next_id("draws"))
         )
-        edit.put(
-            "draws",
-            *(
-                {"id": number, "source": source, "camera": camera, "start": start, "end": end, "share": share}
-                for number, (camera, start, end) in enumerate(spans, edit.next_id("draws"))
-            ),
-        )
+        edit.put("draws", *draws)
         edit.put("selections", *raised)
         put_picks(study, edit, _shuffled(state.key, new), state)
     send_for_second_review(study)
     return Drawn(len(new), sum(pick.end - pick.start for pick in new))
+
+
+def _drawn_before(study: Study, source: Source) -> _Held:
+    """Withdrawn tasks too, so that no tile is drawn twice. Decoys count as clips."""
+    held: _Held = defaultdict(dict)
+    for row in study.rows(
+        """SELECT DISTINCT s.*, t.camera, t.start, t.end FROM selections s JOIN tasks_history t ON t.id = s.id
+        WHERE s.source IN (?, ?)""",
+        source,
+        source if source is Source.SWEEP else DECOY,
+    ):
+        held[row["camera"]].setdefault(row["tile"], []).append(row)
+    return held
 
 
 def _windows(state: PlanState, days: Period) -> dict[Camera, Spans]:
@@ -139,23 +147,18 @@ def _picks(
 
 def _sweep(study: Study, state: PlanState, windows: Mapping[Camera, Spans]) -> Iterator[Pick]:
     how, conditions = state.plan.sampling, list_conditions(study)
-    names = {camera: name for name, camera in state.cameras.items()}
+    length = how.tile_minutes * MINUTE
     for camera, window in windows.items():
-        tiles = sampling.tiles_touching(window, how.tile_minutes * MINUTE)
+        name, tiles = state.names[camera], sampling.tiles_touching(window, length)
         boosts = []
-        for boost in (each for each in how.boosts if each.applies_to(names[camera])):
+        for boost in (each for each in how.boosts if each.applies_to(name)):
             spans = boost.spans(int(tiles[0]), int(tiles[-1]) + 1, state.zone)
-            boosts.append(
-                (
-                    spans & _while(conditions, boost.condition, camera) if boost.condition else spans,
-                    boost.times,
-                )
-            )
+            if boost.condition:
+                spans &= _while(conditions, boost.condition, camera)
+            boosts.append((spans, boost.times))
         chances = sampling.sweep_chances(tiles, how.sweep_share, boosts)
-        taken = sampling.lots(state.key, Source.SWEEP, names[camera], tiles) < chances
-        yield from _picks(
-            camera, Source.SWEEP, tiles[taken], chances[taken], how.tile_minutes * MINUTE, window
-        )
+        taken = sampling.lots(state.key, Source.SWEEP, name, tiles) < chances
+        yield from _picks(camera, Source.SWEEP, tiles[taken], chances[taken], length, window)
 
 
 def _while(conditions: list[Condition], name: str, camera: Camera) -> Spans:
@@ -164,12 +167,11 @@ def _while(conditions: list[Condition], name: str, camera: Camera) -> Spans:
 
 
 def _alert_clips(
-    study: Study, state: PlanState, windows: Mapping[Camera, Spans], held: set[tuple[int, int]]
+    study: Study, state: PlanState, windows: Mapping[Camera, Spans], held: _Held
 ) -> Iterator[Pick]:
-    how = state.plan.sampling
-    names = {camera: name for name, camera in state.cameras.items()}
-    raised = _raised_alerts(study, state)
+    how, raised = state.plan.sampling, _raised_alerts(study, state)
     for camera, window in windows.items():
+        name, earlier = state.names[camera], np.fromiter(held[camera.id], np.int64)
         times = raised.get(camera.name, np.empty(0, np.int64))
         with_alerts = sampling.alert_tiles(times[window.covers(times)])
         # Days keep the highest share that they were drawn at, also for alerts that are imported later.
@@ -177,17 +179,12 @@ def _alert_clips(
         for row in study.rows("SELECT * FROM draws WHERE source = ? AND camera = ?", Source.CLIPS, camera.id):
             then = (row["start"] < with_alerts + sampling.CLIP) & (with_alerts < row["end"])
             chances[then] = np.maximum(chances[then], row["share"])
-        taken = sampling.lots(state.key, Source.CLIPS, names[camera], with_alerts) < chances
+        taken = sampling.lots(state.key, Source.CLIPS, name, with_alerts) < chances
         tiles = with_alerts[taken]
         yield from _picks(camera, Source.CLIPS, tiles, chances[taken], sampling.CLIP, window)
-        fresh = np.array([tile for tile in tiles.tolist() if (camera.id, tile) not in held], np.int64)
-        busy = np.concatenate([with_alerts, [tile for own, tile in held if own == camera.id]]).astype(
-            np.int64
-        )
+        fresh, busy = tiles[~np.isin(tiles, earlier)], np.concatenate([with_alerts, earlier])
         free = window - Spans.from_arrays(busy, busy + sampling.CLIP)
-        decoys = np.fromiter(
-            sampling.decoy_tiles(state.key, names[camera], fresh, how.decoys, free), np.int64
-        )
+        decoys = np.fromiter(sampling.decoy_tiles(state.key, name, fresh, how.decoys, free), np.int64)
         yield from _picks(camera, DECOY, decoys, np.zeros(len(decoys)), sampling.CLIP, window)
 
 

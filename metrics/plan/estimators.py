@@ -55,9 +55,14 @@ class Estimator:
         daily = ledger.rate(ledger.totals["events"] - ledger.totals["detected"], ledger.totals["reviewed"])
         if daily.value is None or daily.low is None or daily.high is None:
             return None
-        return replace(daily, weighted=daily.value * days, low=daily.low * days, high=daily.high * days)
+        # Only the time that nobody watched is in doubt, and the misses that were seen did happen.
+        watched = min(ledger.totals["reviewed"].sum() / DAY / days, 1 / ledger.weight.max())
+        doubt, seen = np.sqrt(max(1 - watched, 0)), self.scorecard.by_type[self.type].missed
+        value = daily.value * days
+        low, high = (float(value + (each * days - value) * doubt) for each in (daily.low, daily.high))
+        return replace(daily, weighted=max(value, seen), low=max(low, seen), high=max(high, seen))
 
-    def recall_against(self, other: "Estimator") -> Estimate:
+    def recall_against(self, other: Estimator) -> Estimate:
         """From alert clips: this system's recall over the other's, in the time that both speak for."""
         if not (self._drawn_for_these_alerts and other._drawn_for_these_alerts):
             return unmeasurable(CLIPS_OUT_OF_DATE)
@@ -81,8 +86,7 @@ class Estimator:
                 plain, recall=none, recall_while_up=none, precision=stale, false_alarms_per_camera_day=stale
             )
         detected, false = self._alerts(AlertOutcome.DETECTION), self._alerts(AlertOutcome.FALSE_ALARM)
-        # The number of alerts is known exactly. Scaling to it makes up for clips that had no footage or
-        # picture.
+        # The number of alerts is known exactly. Scaling to it makes up for clips that could not be seen.
         raised = self._raised
         seen = raised["weight"][inside(self._reviewed, raised)].sum()
         up = {name: spans - self._down.get(name, Spans()) for name, spans in self.sample.population.items()}
@@ -102,8 +106,7 @@ class Estimator:
 
     @cached_property
     def _drawn_for_these_alerts(self) -> bool:
-        """A later import, or a lower threshold, brings alerts that never had their chance of being
-        reviewed."""
+        """A later import, or a lower threshold, brings alerts that never had their chance of a clip."""
         held = {(each.task.camera.name, each.tile) for each in self.sample.selections}
         of_camera = {
             name: rows.to_numpy() for name, rows in self._raised.groupby("camera", observed=True)["start"]
@@ -147,9 +150,8 @@ class Estimator:
         return lengths / DAY
 
     def _daily(self, rows: pd.DataFrame) -> Floats:
-        return np.asarray(
-            np.histogram(rows["start"], self._midnights, weights=rows["weight"])[0], dtype=float
-        )
+        weights, _ = np.histogram(rows["start"], self._midnights, weights=rows["weight"])
+        return np.asarray(weights, dtype=float)
 
     @property
     def _heaviest(self) -> float:
@@ -161,7 +163,6 @@ class Estimator:
         return replace(found, numerator=len(hits), denominator=len(trials), weighted=found.value)
 
     def _rate(self, rows: pd.DataFrame, days: Floats) -> Estimate:
-        found = rate(
-            self._daily(rows)[days > 0], days[days > 0], np.square(rows["weight"]).sum(), self._heaviest
-        )
+        seen, squares = days > 0, np.square(rows["weight"]).sum()
+        found = rate(self._daily(rows)[seen], days[seen], squares, self._heaviest)
         return replace(found, numerator=len(rows), weighted=found.value)

@@ -29,14 +29,14 @@ class Logged:
     unplanned: int
 
     def summary(self) -> str:
-        left_out = (
-            f" Left out {counted(self.prompted, 'report')} that an alert prompted." if self.prompted else ""
-        )
+        said = [f"Made {counted(self.tasks, 'new task')}."]
+        if self.prompted:
+            said.append(f"Left out {counted(self.prompted, 'report')} that an alert prompted.")
         if self.unplanned:
-            left_out += (
-                f" Outside the plan's periods or armed hours, and so in no result: {self.unplanned:,}."
+            said.append(
+                f"Outside the plan's periods or armed hours, and so in no result: {self.unplanned:,}."
             )
-        return f"Made {counted(self.tasks, 'new task')}.{left_out}"
+        return " ".join(said)
 
 
 def import_incidents(study: Study, table: Table, source: Source) -> Logged:
@@ -47,9 +47,8 @@ def import_incidents(study: Study, table: Table, source: Source) -> Logged:
         (each.task.camera, each.tile, each.type) for each in list_selections(study) if each.source == source
     }
     picks = {}
-    for name, start, end, kind in (
-        rows.loc[rows["unprompted"], ["camera", "start", "end", "type"]].to_numpy().tolist()
-    ):
+    unprompted = rows.loc[rows["unprompted"], ["camera", "start", "end", "type"]]
+    for name, start, end, kind in unprompted.to_numpy().tolist():
         camera = cameras.get(name_key(name)) or find_camera(study, name)
         check_clock(camera, has_clock(start))
         type_name = standard.require(kind).name if kind else None

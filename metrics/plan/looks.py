@@ -35,8 +35,7 @@ def _looks(study: Study) -> _Looks:
 
 
 def record_look(study: Study, what: str, system: str | None, shown: Mapping[str, Spans]) -> None:
-    """Log that this person is being shown a system's alerts in that time of each camera. Importing is
-    no look."""
+    """Log that this person is being shown a system's alerts in that time. To import them is no look."""
     cameras, state, looks = cameras_by_key(study), plan_state(study), _looks(study)
     test = state.test_time() if state else {}
     in_test = system is not None and any(spans & test[name] for name, spans in shown.items() if name in test)
@@ -51,13 +50,13 @@ def record_look(study: Study, what: str, system: str | None, shown: Mapping[str,
             )
     detail = {"what": what, "system": system, "test": in_test}
     recent = "SELECT id FROM log WHERE id > ? AND at > ? AND person = ? AND action = 'look' AND detail = ?"
-    if rows or not study.rows(
+    repeated = study.rows(
         recent, study.last_entry() - 50, now() - _ONE_LOOK, study.person, json.dumps(detail)
-    ):
+    )
+    if rows or not repeated:
         with study.edit("look", what=what, system=system, test=in_test) as edit:
-            edit.put(
-                "looks", *({"id": number, **row} for number, row in enumerate(rows, edit.next_id("looks")))
-            )
+            numbered = enumerate(rows, edit.next_id("looks"))
+            edit.put("looks", *({"id": number, **row} for number, row in numbered))
 
 
 def seen_before(study: Study, entry: int) -> dict[int, Spans]:
@@ -86,6 +85,7 @@ def blind_reading(study: Study) -> Reading | None:
 
     versions: dict[str, dict[int, bool]] = {}
     for table, query in _VERSIONS.items():
+        # For each record: its last blind version, or None if it was removed blind; and its last of all.
         standing: dict[str, int | None] = {}
         latest: dict[str, int] = {}
         rows = study.rows(query, people)
@@ -101,6 +101,7 @@ def blind_reading(study: Study) -> Reading | None:
             removed = row["superseded"] and (row["id"], row["superseded"]) not in added
             if removed and not knowing(row["remover"], row["superseded"], row):
                 standing[row["id"]] = None
+        # A reading lists only the versions whose standing differs from the study's own.
         stands = set(standing.values())
         versions[table] = {
             row["version"]: row["version"] in stands
@@ -111,8 +112,7 @@ def blind_reading(study: Study) -> Reading | None:
 
 
 def _versions(table: str, joins: str, camera: str, recording: str, until: str) -> str:
-    """Every version of each record that someone who has looked has touched, or that is on marked-up
-    footage."""
+    """Every version of each record that was touched by someone who has looked, or is on burned-in boxes."""
     return f"""
         WITH theirs AS (SELECT id FROM log WHERE person IN (SELECT value FROM json_each(?)))
         SELECT h.rowid AS version, h.id, h.added, h.superseded, {camera} AS camera, r.overlay,

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field, model_validator
 
-from labelling.clocks import DAY, MINUTE, from_datetime, to_datetime
+from labelling.clocks import DAY, HOUR, MINUTE, from_datetime, to_datetime
 from labelling.documents import Document, Name
 from labelling.names import listed, name_key
 from labelling.spans import Spans
@@ -77,11 +77,8 @@ class Hours(_OnCameras):
     def describe(self) -> str:
         days = "" if set(self.days) == set(WEEKDAYS) else f" on {', '.join(self.days).title()}"
         cameras = f" at {', '.join(self.cameras)}" if self.cameras else ""
-        return (
-            ("all day" if self.start == self.end == time() else f"{self.start:%H:%M} to {self.end:%H:%M}")
-            + days
-            + cameras
-        )
+        hours = "all day" if self.start == self.end == time() else f"{self.start:%H:%M} to {self.end:%H:%M}"
+        return hours + days + cameras
 
 
 class Boost(Hours):
@@ -115,11 +112,12 @@ class PassMark(Document):
     """For each camera and day."""
 
     def describe(self) -> str:
-        recall = self.least_recall and f"recall at least {self.least_recall * 100:g}%"
-        false_alarms = (
-            self.most_false_alarms and f"at most {self.most_false_alarms:g} false alarms a camera-day"
-        )
-        return " and ".join(part for part in (recall, false_alarms) if isinstance(part, str))
+        parts = []
+        if self.least_recall:
+            parts.append(f"recall at least {self.least_recall * 100:g}%")
+        if self.most_false_alarms:
+            parts.append(f"at most {self.most_false_alarms:g} false alarms a camera-day")
+        return " and ".join(parts)
 
 
 class Plan(Document):
@@ -168,8 +166,14 @@ class Plan(Document):
         armed = {}
         for camera in filter(period.applies_to, self.cameras):
             own = [spans for hours, spans in windows if hours.applies_to(camera)]
-            armed[camera] = Spans(pair for spans in own for pair in spans) if own else whole
+            armed[camera] = Spans.union(own) if own else whole
         return armed
+
+    def armed_hours(self, period: Period) -> float:
+        """A day, on average over the period's cameras and a whole week."""
+        week = period.model_copy(update={"last_day": period.first_day + timedelta(days=6)})
+        armed = self.armed_time(week, ZoneInfo("UTC")).values()
+        return sum(each.length for each in armed) / (7 * len(armed) * HOUR)
 
     def in_words(self) -> list[tuple[str, str]]:
         """A caption and its text for each part, but for the thresholds, which name the systems."""
@@ -186,9 +190,8 @@ class Plan(Document):
             f"and {how.decoys:g} without for each"
         )
         marks = [f"{mark.type}: {mark.describe()}" for mark in self.marks if mark.describe()]
-        marks += (
-            [f"availability at least {self.least_availability * 100:g}%"] if self.least_availability else []
-        )
+        if self.least_availability:
+            marks.append(f"availability at least {self.least_availability * 100:g}%")
         return [
             ("Cameras", ", ".join(self.cameras)),
             *((name.capitalize(), period.describe()) for name, period in self.periods()),

@@ -34,7 +34,7 @@ def sample_progress(study: Study, state: PlanState) -> list[Progress]:
         row.tasks += 1
         row.length += task.end - task.start
         row.signed += bool(task.signed_by)
-        has_footage = recorded[task.camera.id].crop(task.start, task.end)
+        has_footage = recorded[task.camera.id].meets(task.start, task.end)
         row.awaiting_footage += not (has_footage or task.signed_by)
     return [rows[key] for key in sorted(rows)]
 
@@ -44,9 +44,8 @@ def sweep_spread(study: Study, state: PlanState) -> tuple[dict[str, int], list[i
     tasks = [each.task for each in list_selections(study) if each.source == Source.SWEEP]
     cameras = Counter(task.camera for task in tasks)
     hours = Counter(to_datetime(task.start, state.zone).hour for task in tasks)
-    return {camera.name: cameras[camera] for camera in state.cameras.values()}, [
-        hours[hour] for hour in range(24)
-    ]
+    by_camera = {camera.name: cameras[camera] for camera in state.cameras.values()}
+    return by_camera, [hours[hour] for hour in range(24)]
 
 
 def next_week(study: Study, state: PlanState, source: Source) -> tuple[date, date]:

@@ -25,8 +25,7 @@ Shares = NDArray[np.float64]
 
 
 def lots(key: str, purpose: str, camera: str, tiles: Times) -> Shares:
-    """The first 8 bytes of BLAKE2b(`purpose/camera/start in seconds`, keyed) over 2⁶⁴, for each tile's
-    start."""
+    """For each tile, the keyed 8-byte BLAKE2b hash of `purpose/camera/start in seconds`, over 2⁶⁴."""
     common = hashlib.blake2b(f"{purpose}/{name_key(camera)}/".encode(), key=key.encode(), digest_size=8)
 
     def digest(second: int) -> bytes:

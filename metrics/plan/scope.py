@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 
 from labelling.reviews.reading import Reading
 from labelling.reviews.tasks import Task, list_tasks
+from labelling.span_tables import spans_by
 from labelling.spans import Spans
 from labelling.study import Study
 from metrics.plan.model import PeriodName
@@ -24,7 +26,7 @@ _OTHER_SOURCE = "Reviewed for another source"
 
 SEALED = (
     "The test period is sealed. Its alerts and results are shown once the test is closed, "
-    "or opened on purpose."
+    "or opened on purpose. A draft plan's test can also be moved to other days."
 )
 
 
@@ -96,9 +98,10 @@ class Sample:
     @cached_property
     def population(self) -> CameraSpans:
         """The time that was drawn from, and that estimates therefore stand for."""
-        drawn: dict[str, Spans] = defaultdict(Spans)
+        pairs = defaultdict(list)
         for each in self.draws:
-            drawn[each.camera] |= Spans([(each.start, each.end)])
+            pairs[each.camera].append((each.start, each.end))
+        drawn = {camera: Spans(each) for camera, each in pairs.items()}
         for limit in self.limits:
             drawn = {camera: limit.apply(camera, spans) for camera, spans in drawn.items()}
         return drawn
@@ -106,15 +109,16 @@ class Sample:
 
 def by_camera(table: pd.DataFrame) -> dict[str, Spans]:
     """From a table of camera, start and end."""
-    groups = table.groupby("camera", observed=True)
-    return {str(camera): Spans.from_arrays(rows["start"], rows["end"]) for camera, rows in groups}
+    return spans_by(table, "camera")
 
 
-def inside(time: CameraSpans, rows: pd.DataFrame) -> NDArray[np.bool_]:
-    """For each row, whether it starts in its camera's time."""
+def inside(
+    time: Mapping[Any, Spans], rows: pd.DataFrame, by: str | list[str] = "camera"
+) -> NDArray[np.bool_]:
+    """For each row, whether it starts in its own time: by default, its camera's."""
     found, starts = np.zeros(len(rows), dtype=bool), rows["start"].to_numpy()
-    for camera, places in rows.groupby("camera", observed=True).indices.items():
-        found[places] = time.get(str(camera), Spans()).covers(starts[places])
+    for key, places in rows.groupby(by, observed=True).indices.items():
+        found[places] = time.get(key, Spans()).covers(starts[places])
     return found
 
 
@@ -161,11 +165,12 @@ def _chosen(selections: Iterable[Selection], scope: Scope, state: PlanState | No
     return [
         each
         for each in of_source
-        if armed.get(each.task.camera, Spans()).crop(each.task.start, each.task.end)
+        if (spans := armed.get(each.task.camera)) and spans.meets(each.task.start, each.task.end)
     ]
 
 
 def cores(tasks: Iterable[Task]) -> dict[str, Spans]:
+    """By camera, the time of these tasks without their lead-in and lead-out."""
     pairs = defaultdict(list)
     for task in tasks:
         pairs[task.camera.name].append((task.start, task.end))
@@ -188,17 +193,15 @@ def sample_of(study: Study, state: PlanState | None, scope: Scope, selections: S
         limits.append(Exclusion("In the sealed test period", state.test_time() if state.sealed else {}))
         limits.append(Exclusion("Outside armed hours", _unarmed(state, _free_time(study, selections))))
     if scope.source is not Source.STAGED:
-        limits.append(
-            Exclusion("Staged events", cores(s.task for s in selections if s.source == Source.STAGED))
-        )
+        staged = cores(each.task for each in selections if each.source == Source.STAGED)
+        limits.append(Exclusion("Staged events", staged))
 
     chosen = _chosen(selections, scope, state)
     signed = [each for each in chosen if each.task.signed_by]
     if scope.source is Source.FREE:
         free, sampled = _free_time(study, selections), cores(s.task for s in selections if s.task.signed_by)
-        own = Exclusion(
-            _OTHER_SOURCE, {name: spans - free.get(name, Spans()) for name, spans in sampled.items()}
-        )
+        only_sampled = {name: spans - free.get(name, Spans()) for name, spans in sampled.items()}
+        own = Exclusion(_OTHER_SOURCE, only_sampled)
     else:
         own = Exclusion(_OTHER_SOURCE, cores(each.task for each in signed), keeps=True)
 

@@ -87,22 +87,10 @@ def withdrawn_selections(study: Study) -> list[Selection]:
         Source.SWEEP,
         Source.CLIPS,
     )
-    return [
-        Selection(
-            Task(
-                r["id"],
-                cameras[r["camera"]],
-                r["start"],
-                r["end"],
-                Kind.ASSIGNED,
-                r["lead_in"],
-                r["lead_out"],
-            ),
-            r["source"],
-            r["tile"],
-            r["chance"],
-            None,
-        )
-        for r in rows
-        if r["camera"] in cameras
-    ]
+    selections = []
+    for row in rows:
+        if camera := cameras.get(row["camera"]):
+            leads = row["lead_in"], row["lead_out"]
+            task = Task(row["id"], camera, row["start"], row["end"], Kind.ASSIGNED, *leads)
+            selections.append(Selection(task, row["source"], row["tile"], row["chance"], None))
+    return selections

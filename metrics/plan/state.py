@@ -15,11 +15,13 @@ from numpy.typing import NDArray
 from labelling.cameras import Camera, ensure_cameras, list_cameras
 from labelling.clocks import now, to_datetime
 from labelling.errors import Refusal
+from labelling.footage.catalogue import recorded_time
 from labelling.names import listed, name_key
 from labelling.spans import Spans
 from labelling.standard import current_standard, standard_version
 from labelling.study import Edit, Study
 from metrics.plan.model import Period, PeriodName, Plan
+from metrics.scoring.rules import types_by_rule
 from metrics.study_rules import study_rules
 from metrics.systems import list_systems
 
@@ -66,6 +68,11 @@ class PlanState:
         return not (self.opened or self.closed)
 
     @cached_property
+    def names(self) -> dict[Camera, str]:
+        """The plan's name for each camera."""
+        return {camera: name for name, camera in self.cameras.items()}
+
+    @cached_property
     def armed(self) -> dict[PeriodName, dict[Camera, Spans]]:
         return {
             name: {
@@ -77,9 +84,10 @@ class PlanState:
 
     def period_of(self, camera: Camera, start: int, end: int) -> PeriodName | None:
         """The one whose armed time this stretch touches."""
-        return next(
-            (n for n, armed in self.armed.items() if camera in armed and armed[camera].crop(start, end)), None
-        )
+        for name, armed in self.armed.items():
+            if camera in armed and armed[camera].meets(start, end):
+                return name
+        return None
 
     def test_time(self) -> dict[str, Spans]:
         """By camera name, the whole of the test period, armed or not."""
@@ -89,10 +97,8 @@ class PlanState:
         if self.closed:
             return "The test is closed."
         stage = "Frozen" if self.frozen else "Draft"
-        return (
-            f"{stage}. "
-            f"The test period is {'sealed' if self.sealed else 'open, and each look is a deviation'}."
-        )
+        seal = "sealed" if self.sealed else "open, and each look is a deviation"
+        return f"{stage}. The test period is {seal}."
 
 
 def plan_state(study: Study) -> PlanState | None:
@@ -129,14 +135,25 @@ def require_plan(study: Study) -> PlanState:
 
 
 def starting_values(study: Study) -> dict[str, Any]:
-    """For the form of a first plan: two weeks to tune on from tomorrow, and then six to test on."""
-    tomorrow = to_datetime(now(), study.zone).date() + timedelta(days=1)
-    shakedown, test = (
-        Period(first_day=tomorrow + timedelta(days=first), last_day=tomorrow + timedelta(days=last))
-        for first, last in ((0, 13), (14, 55))
-    )
-    cameras = tuple(each.name for each in list_cameras(study) if each.has_clock)
-    return Plan.model_construct(cameras=cameras, shakedown=shakedown, test=test).model_dump()
+    """For the form of a first plan: two weeks to tune on and six to test on, or a test of old footage."""
+    cameras = [each for each in list_cameras(study) if each.has_clock]
+    recorded = recorded_time(study)
+    footage = Spans.union(recorded[each.id] for each in cameras)
+    today = to_datetime(now(), study.zone).date()
+    first = last = today + timedelta(days=1)
+    if footage:
+        first, last = (
+            to_datetime(time, study.zone).date() for time in (footage.starts[0], footage.ends[-1] - 1)
+        )
+    if last < today - timedelta(days=7):
+        shakedown, test = None, Period(first_day=first, last_day=last)
+    else:
+        shakedown = Period(first_day=first, last_day=max(today, first + timedelta(days=13)))
+        test = Period(
+            first_day=shakedown.last_day + timedelta(days=1), last_day=shakedown.last_day + timedelta(weeks=6)
+        )
+    names = tuple(each.name for each in cameras)
+    return Plan.model_construct(cameras=names, shakedown=shakedown, test=test).model_dump()
 
 
 def _cameras_by_any_name(study: Study) -> dict[str, Camera]:
@@ -154,8 +171,7 @@ def _cameras_by_any_name(study: Study) -> dict[str, Camera]:
 
 
 def save_plan(study: Study, plan: Plan, reason: str = "") -> None:
-    """Make this the plan's next version. A change to a frozen plan needs a reason, and is frozen in its
-    turn."""
+    """Make this the next version. A change to a frozen plan needs a reason, and is frozen in its turn."""
     before = plan_state(study)
     plan = _in_the_standards_words(study, plan)
     if before and before.frozen:
@@ -194,6 +210,12 @@ def freeze_plan(study: Study) -> PlanState:
     with study.edit("freeze plan") as edit:
         _put(study, edit, _completed(study, state.plan), state.key)
     return require_plan(study)
+
+
+def rules_to_fix(study: Study) -> str:
+    """How a draft will match alerts to events once it is frozen."""
+    types = types_by_rule(_completed(study, require_plan(study).plan).rules.items())
+    return "\n".join(f"For {listed(names)}: {rules.describe()}" for rules, names in types.items())
 
 
 def _in_the_standards_words(study: Study, plan: Plan) -> Plan:

@@ -1,6 +1,5 @@
 """What vendors declare of their systems: when a new version went live, and what it was trained on."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,13 +7,14 @@ from pathlib import Path
 from labelling.cameras import cameras_by_key, find_camera, list_cameras
 from labelling.clocks import has_clock
 from labelling.errors import Refusal
-from labelling.footage.catalogue import all_recordings
+from labelling.footage.catalogue import camera_recordings
 from labelling.names import name_key
 from labelling.spans import Spans
 from labelling.study import Row, Study
 from labelling.tables import Shape, Table
 from labelling.tables.shapes import CAMERA, END, START
 from metrics.systems import System, Version
+lazy from labelling.footage.intake import probe_files
 
 TRAINING_DATES = Shape("training dates", (replace(CAMERA, required=False), START, END))
 
@@ -29,8 +29,7 @@ def list_versions(study: Study, system: System) -> list[Version]:
 
 
 def declare_version(study: Study, system: System, name: str, since: int | None) -> None:
-    """With no `since`, this names the version that the pilot began with. The same name again moves its
-    date."""
+    """With no `since`, it is the version that the pilot began with. The same name again moves its date."""
     if not name.strip():
         raise Refusal("Give the version a name or a number.")
     if since is not None and not has_clock(since):
@@ -63,8 +62,6 @@ def declare_training_dates(study: Study, system: System, table: Table) -> int:
 
 def declare_training_files(study: Study, system: System, paths: Sequence[Path]) -> int:
     """The files are known by their content, so a copy under another name is still found."""
-    from labelling.footage.intake import probe_files
-
     probed = probe_files(paths)
     if unreadable := [cause for cause in probed.values() if isinstance(cause, str)]:
         raise Refusal("\n".join(unreadable))
@@ -90,18 +87,14 @@ def trained_on(study: Study, system: System) -> dict[str, Spans]:
     """By camera name, the time that the vendor has declared as training data."""
     declared = study.rows("SELECT * FROM training WHERE system = ?", system.id)
     files = {row["fingerprint"] for row in declared if row["fingerprint"]}
-    recordings = all_recordings(study) if files else defaultdict(list)
-    return {
-        camera.name: Spans(
-            [
-                (row["start"], row["end"])
-                for row in declared
-                if not row["fingerprint"] and row["camera"] in (None, camera.id)
-            ]
-            + [(each.start, each.end) for each in recordings[camera.id] if each.fingerprint in files]
-        )
-        for camera in (list_cameras(study) if declared else ())
-    }
+    dates = [row for row in declared if not row["fingerprint"]]
+    trained = {}
+    for camera in list_cameras(study) if declared else ():
+        by_date = [(row["start"], row["end"]) for row in dates if row["camera"] in (None, camera.id)]
+        recordings = camera_recordings(study, camera) if files else []
+        by_file = [(each.start, each.end) for each in recordings if each.fingerprint in files]
+        trained[camera.name] = Spans(by_date + by_file)
+    return trained
 
 
 def overlap(trained: Mapping[str, Spans], tested: Mapping[str, Spans]) -> int:

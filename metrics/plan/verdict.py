@@ -1,5 +1,6 @@
 """Holding a system against the plan's pass marks."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -17,7 +18,7 @@ from metrics.ground import NothingReviewed
 from metrics.intervals import Estimate
 from metrics.plan.deviations import Deviation
 from metrics.plan.estimators import unmeasurable
-from metrics.plan.scope import SEALED, Scope
+from metrics.plan.scope import SEALED, Scope, by_camera
 from metrics.plan.sources import Source
 from metrics.plan.state import PlanState, Sealed
 from metrics.systems import System
@@ -49,39 +50,25 @@ class Finding(StrEnum):
         }[self]
 
 
+def _finding(*, passes: bool, fails: bool) -> Finding:
+    if fails:
+        return Finding.FAIL
+    return Finding.PASS if passes else Finding.INCONCLUSIVE
+
+
 def at_least(mark: float, estimate: Estimate) -> Finding:
-    if estimate.low is None or estimate.high is None:
-        return Finding.INCONCLUSIVE
-    return (
-        Finding.PASS
-        if estimate.low >= mark
-        else Finding.FAIL
-        if estimate.high < mark
-        else Finding.INCONCLUSIVE
-    )
+    low, high = estimate.interval or (-math.inf, math.inf)
+    return _finding(passes=low >= mark, fails=high < mark)
 
 
 def at_most(mark: float, estimate: Estimate) -> Finding:
-    if estimate.low is None or estimate.high is None:
-        return Finding.INCONCLUSIVE
-    return (
-        Finding.PASS
-        if estimate.high <= mark
-        else Finding.FAIL
-        if estimate.low > mark
-        else Finding.INCONCLUSIVE
-    )
+    low, high = estimate.interval or (-math.inf, math.inf)
+    return _finding(passes=high <= mark, fails=low > mark)
 
 
 def overall(findings: Iterable[Finding]) -> Finding:
     found = set(findings)
-    return (
-        Finding.FAIL
-        if Finding.FAIL in found
-        else Finding.PASS
-        if found == {Finding.PASS}
-        else Finding.INCONCLUSIVE
-    )
+    return _finding(passes=found == {Finding.PASS}, fails=Finding.FAIL in found)
 
 
 @dataclass(frozen=True)
@@ -163,20 +150,13 @@ def judge(ground: Grounds, system: System) -> Verdict:
             continue
     checks = list(marks_against(state, evaluations))
     if state.plan.least_availability:
-        checks.append(
-            Check(
-                "availability",
-                None,
-                state.plan.least_availability,
-                _availability(ground, state, system, evaluations),
-            )
-        )
+        availability = _availability(ground, state, system, evaluations)
+        checks.append(Check("availability", None, state.plan.least_availability, availability))
     return Verdict(system, checks, evaluations, list(_reservations(ground, state, system, evaluations)))
 
 
 def marks_against(state: PlanState, evaluations: dict[Source, Evaluation]) -> Iterator[Check]:
-    # The plan decides which source speaks for false alarms, so that nobody can choose the kinder one
-    # afterwards.
+    # The plan says which source speaks for false alarms, so that nobody can pick the kinder one later.
     false_alarms_from = Source.CLIPS if state.plan.sampling.alert_clip_share else Source.SWEEP
     for mark in state.plan.marks:
         for figure, limit, source in (
@@ -196,14 +176,15 @@ def _availability(
 ) -> Estimate:
     """Over all the armed time of the test, not a sample of it, so it has no interval to speak of."""
     outages = ground.outages(system)
+    down = by_camera(outages)
     # In a test that is opened or closed early, the days that never came are no time up.
     drawn = [draw.end for each in evaluations.values() for draw in each.sample.draws]
     so_far = system.version.time & Spans.between(None, max([*drawn, *outages["end"]]) if drawn else None)
     armed = up = 0
     for camera, spans in state.armed["test"].items():
-        own = outages[outages["camera"] == camera.name]
         live = spans & so_far
-        armed, up = armed + live.length, up + (live - Spans.from_arrays(own["start"], own["end"])).length
+        armed += live.length
+        up += (live - down.get(camera.name, Spans())).length
     share = up / armed if armed else None
     return Estimate(
         up / DAY, armed / DAY, share, share, "counted over all armed time, from the outages given"

@@ -57,6 +57,8 @@ class Table:
     """How many columns, from the left, hold words. The rest hold figures."""
     total: bool = False
     """Whether the last row is the sum of the others."""
+    fine_print: bool = False
+    """Whether a cell's second line is set small, under its figure."""
     kind: Literal["table"] = "table"
 
     def lines(self) -> list[Sequence[str]]:
@@ -92,18 +94,13 @@ class Report:
     subtitle: str
     footer: str
     parts: Sequence[Part]
-    """The first is the summary, which has a page to itself."""
+    """The first is the summary."""
+    front_page: bool
+    """Whether the summary has a page to itself. A short one shares it."""
     figures: Mapping[str, Any]
     """For scripts, unrounded."""
     lists: Sequence[Table]
     """Those that are too long for a page, for the workbook."""
-
-    def lines(self) -> list[Sequence[str]]:
-        """All that a page shows."""
-        lines: list[Sequence[str]] = [[self.title], [self.subtitle]]
-        for part in self.parts:
-            lines += [[part.title], *(line for block in part.blocks for line in block.lines())]
-        return lines
 
 
 def table_of(title: str, rows: Iterable[Mapping[str, str]], words: int = 1) -> list[Block]:

@@ -33,7 +33,7 @@ class Claims(Document):
     trained_to_standard: bool | None = None
     """None if the vendor has not said."""
 
-    def with_claim(self, claim: Claim) -> "Claims":
+    def with_claim(self, claim: Claim) -> Claims:
         others = (each for each in self.by_type if each.type != claim.type)
         return self.model_copy(update={"by_type": (*others, claim)})
 

@@ -1,24 +1,33 @@
 """A report's record and rows. It comes from a study or from a folder, and all else is worked out from it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from zoneinfo import ZoneInfo
 
 import pandas as pd
 
-from labelling.cameras import Camera
+from metrics.agreement.figures import Agreement
+from metrics.analysis.baselines import Baselines, baselines
 from metrics.analysis.figures import Figures, all_figures
 from metrics.evaluation import Evaluation
 from metrics.ground import NothingReviewed
+from metrics.measures.section import Section
 from metrics.plan.deviations import Deviation
 from metrics.plan.estimators import CLIPS_OUT_OF_DATE
 from metrics.plan.scope import CameraSpans, Sample, Scope
 from metrics.plan.sources import Source
 from metrics.plan.state import PlanState
 from metrics.plan.verdict import Verdict, judge
-from metrics.report.record import Record
+from metrics.report.logged import Log
+from metrics.report.measures import measured
+from metrics.report.record import MeasureRecord, Record
+from metrics.report.review_rows import Work, agreement_in, work_in
 from metrics.systems import System
+from metrics.trend.excerpt import Trend
+from metrics.trend.history import Series
+from metrics.trend.model import Record as TrendRecord
+from metrics.trend.records import records_of
 
 
 @dataclass(frozen=True)
@@ -50,7 +59,12 @@ class Dossier:
     record: Record
     evaluations: Sequence[Evaluation]
     """One for each of the record's results."""
+    log: Log
+    trend: Trend | None
+    tables: Mapping[str, pd.DataFrame]
+    """By file name. Those that the evaluations stand for may be absent."""
     _figures: dict[tuple[int, str], Figures] = field(default_factory=dict)
+    _baselines: dict[tuple[int, str], Baselines] = field(default_factory=dict)
 
     @cached_property
     def zone(self) -> ZoneInfo:
@@ -59,6 +73,27 @@ class Dossier:
     @cached_property
     def systems(self) -> list[System]:
         return list(dict.fromkeys(each.system for each in self.evaluations))
+
+    @cached_property
+    def work(self) -> list[Work]:
+        return list(work_in(self.tables))
+
+    @cached_property
+    def agreement(self) -> Agreement:
+        return agreement_in(self.tables, list(self.record.standard.types))
+
+    @cached_property
+    def measures(self) -> list[tuple[MeasureRecord, Section]]:
+        return [(each, measured(each, self.tables, self.zone)) for each in self.record.measures]
+
+    @cached_property
+    def for_the_trend(self) -> list[TrendRecord]:
+        digests, issued = self.record.standard.digests, self.record.issued
+        return [record for each in self.evaluations for record in records_of(each, digests, issued)]
+
+    @cached_property
+    def series(self) -> list[Series]:
+        return self.trend.series(self.for_the_trend, self.zone, self.record.issued) if self.trend else []
 
     def of(self, system: System) -> list[Evaluation]:
         return [each for each in self.evaluations if each.system == system]
@@ -79,6 +114,12 @@ class Dossier:
             self._figures[key] = all_figures(evaluation.scorecard, type_name, self.record.settings)
         return self._figures[key]
 
+    def baselines(self, evaluation: Evaluation, type_name: str) -> Baselines:
+        key = id(evaluation), type_name
+        if key not in self._baselines:
+            self._baselines[key] = baselines(evaluation.scorecard, type_name, self.record.settings)
+        return self._baselines[key]
+
     def speakers(self, system: System) -> tuple[Evaluation, Evaluation]:
         """The source that speaks for a system's misses, and the one that speaks for its false alarms."""
         own = self.of(system)
@@ -95,17 +136,11 @@ class Dossier:
 
     @cached_property
     def state(self) -> PlanState | None:
-        if not (kept := self.record.plan):
-            return None
-        names = enumerate(kept.camera_names.items())
-        cameras = {name: Camera(number, present, True) for number, (name, present) in names}
-        return PlanState(
-            kept.plan, kept.version, self.zone, cameras, kept.fingerprint, "", kept.opened, kept.closed
-        )
+        return self.record.plan.state(self.zone) if self.record.plan else None
 
     @property
     def deviations(self) -> Sequence[Deviation]:
-        return self.record.plan.deviations if self.record.plan else []
+        return self.log.deviations
 
     def evaluate(self, system: System, scope: Scope, *, blind: bool) -> Evaluation:
         for each in self.of(system):

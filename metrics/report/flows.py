@@ -11,6 +11,8 @@ from metrics.plan.scope import by_camera
 from metrics.plan.sources import Source
 from metrics.report.blocks import Block, Heading, Table, Text
 from metrics.report.dossier import Dossier
+from metrics.report.logged import clock_sentences
+from metrics.report.time_rows import hours_in
 
 _MOST_COLUMNS = 4
 
@@ -26,13 +28,15 @@ def flows(dossier: Dossier) -> Iterator[Block]:
         results = [(each, name) for each, name in dossier.results() if each.scope.source is source]
         for first in range(0, len(results), _MOST_COLUMNS):
             shown = results[first : first + _MOST_COLUMNS]
-            yield _table("Hours", "All footage", shown, lambda e, name: e.hours[name].flow(), show_duration)
+            yield _table(
+                "Hours", "All footage", shown, lambda *of: hours_in(dossier.tables, *of).flow(), show_duration
+            )
             yield _table("Alerts", "All alerts", shown, _alerts, "{:,}".format)
             if source is not Source.CLIPS:
                 yield _table("Events", "All events", shown, _events, "{:,}".format)
     outages = [line for each in dossier.systems for line in _beside_the_flow(dossier.of(each)[0])]
     yield Heading("Clocks and outages")
-    yield from dossier.record.stated.get("clocks", ())
+    yield from map(Text, clock_sentences(dossier.log, dossier.zone))
     yield Text(" ".join(dict.fromkeys(outages)))
 
 
@@ -45,7 +49,10 @@ def _table(
     ]
     rows = [[name, *(show(each[name]) if each.get(name) else "–" for each in columns)] for name in names]
     rows.append([total, *(show(sum(each.values())) for each in columns)])
-    return Table("", [what, *(f"{each.system.title}\n{name}" for each, name in results)], rows, total=True)
+    between = "\n" if len(results) > 1 else ": "
+    return Table(
+        "", [what, *(f"{each.system.title}{between}{name}" for each, name in results)], rows, total=True
+    )
 
 
 def _alerts(evaluation: Evaluation, name: str) -> list[tuple[str, int]]:

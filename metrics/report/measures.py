@@ -1,37 +1,68 @@
 """Tables of items, counts and identity, in a report."""
 
-from collections.abc import Iterator
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterator, Mapping
+from zoneinfo import ZoneInfo
 
 import pandas as pd
 
-from labelling.study import Study
-from metrics.measures.counts_section import compared_counts
-from metrics.measures.items_section import items_section
+from metrics.ground import Ground
+from metrics.measures.judging import judge_again
+from metrics.measures.kinds import KINDS
 from metrics.measures.section import Section
 from metrics.measures.store import Measure, measure_section
+from metrics.plan.scope import inside
 from metrics.report.blocks import LONGEST_LIST, Block, Cards, Heading, Picture, Table, Text
-from metrics.report.reading import read_rows
 from metrics.report.record import MeasureRecord
+from metrics.report.withheld import Disguise
 
 
-def record_measure(study: Study, measure: Measure) -> tuple[MeasureRecord, pd.DataFrame]:
-    section = measure_section(study, measure)
-    # Named by kind and number, since a user's name for it may not suit a file.
-    file = f"{measure.kind}-{measure.id}.csv" if len(section.rows) else None
-    blocks = [
-        Heading(f"{measure.name} · {section.title}"),
-        *section_blocks(section, f"Charts of {measure.name}.", 2.8),
-    ]
-    if file:
-        withheld = " The features can identify people, so they stay in the study." * (
-            measure.kind == "identity"
+def record_measure(
+    ground: Ground, measure: Measure, disguise: Disguise
+) -> tuple[MeasureRecord, dict[str, pd.DataFrame]]:
+    """With its rows, by file name."""
+    section = measure_section(ground.study, measure)
+    rows, measurable = section.rows, bool(len(section.rows.columns))
+    record = MeasureRecord(
+        name=measure.name,
+        kind=measure.kind,
+        file=disguise.in_note(measure.file),
+        digest=measure.digest,
+        given=section.given,
+        # Named by kind and number, since a user's name for it may not suit a file.
+        rows_file=f"{measure.kind}-{measure.id}.csv" if measurable else None,
+        obstacle="" if measurable else disguise.in_note(" ".join(section.cautions)),
+    )
+    if not record.rows_file:
+        return record, {}
+    if "time" in rows:
+        rows = rows[~inside(ground.sealed_time, rows.rename(columns={"time": "start"}))]
+    if not record.spread_file:
+        return record, {record.rows_file: rows}
+    # A subject is a person or a number plate. The last digits differ from one computer to another.
+    rounded = "{:.10g}".format
+    rows = rows.assign(
+        subject=pd.factorize(rows["subject"])[0] + 1, distance=rows["distance"].map(rounded).astype(float)
+    )
+    return record, {record.rows_file: rows, record.spread_file: section.spread.map(rounded).astype(float)}
+
+
+def measured(measure: MeasureRecord, tables: Mapping[str, pd.DataFrame], zone: ZoneInfo) -> Section:
+    if not measure.rows_file:
+        return Section(KINDS[measure.kind].title, "This table could not be measured.", [measure.obstacle])
+    spread = tables[measure.spread_file] if measure.spread_file else pd.DataFrame()
+    return judge_again(measure.kind, tables[measure.rows_file], spread, measure.given, zone)
+
+
+def measure_blocks(measure: MeasureRecord, section: Section) -> Iterator[Block]:
+    yield Heading(f"{measure.name} · {section.title}")
+    yield from section_blocks(section, f"Charts of {measure.name}.", 2.8)
+    if files := " and ".join(filter(None, (measure.rows_file, measure.spread_file))):
+        withheld = (
+            " Subjects are numbered there. Their features stay in the study, as they can identify people."
         )
-        blocks.append(Text(f"The rows behind these figures are in {file}.{withheld}", "note"))
-    return MeasureRecord(
-        name=measure.name, kind=measure.kind, rows_file=file, figures=dict(section.figures), blocks=blocks
-    ), section.rows
+        yield Text(
+            f"The rows behind these figures are in {files}.{withheld * bool(measure.spread_file)}", "note"
+        )
 
 
 def section_blocks(section: Section, caption: str, inches_high: float) -> Iterator[Block]:
@@ -48,18 +79,3 @@ def section_blocks(section: Section, caption: str, inches_high: float) -> Iterat
             yield Text(f"These are the first {LONGEST_LIST} of {len(grid.rows):,}.", "note")
     if section.method:
         yield Text(" ".join(section.method), "note")
-
-
-def recomputed_figures(measure: MeasureRecord, folder: Path) -> dict[str, Any]:
-    """Those of its figures that its rows can give, with the rest as they were stated."""
-    if not measure.rows_file or measure.kind == "identity":
-        return measure.figures
-    rows = read_rows(folder / measure.rows_file)
-    if measure.kind == "items":
-        rows["score"] = rows.get("score", float("nan"))
-        return measure.figures | dict(items_section(rows, measure.figures["positive"]).figures)
-    counts = rows[["actual", "predicted"]].astype(str).replace("", "nan").astype(float)
-    found = dict(compared_counts("", "", counts).figures)
-    if measure.kind == "count-series":
-        del found["bias_interval"]  # It allows for days, which are the study's to tell.
-    return measure.figures | found

@@ -4,7 +4,6 @@ import base64
 import json
 import re
 import tempfile
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +13,10 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 import resources
 from metrics.charts.svg import to_svg
 from metrics.report.blocks import Block, Cards, Picture, Report, Table
+from metrics.report.fonts import NOTICE, fonts, unprintable, with_stand_ins
 
-_TEMPLATES, _FONTS = resources.FOLDER / "templates", resources.FOLDER / "fonts"
+_TEMPLATES = resources.FOLDER / "templates"
+_END_OF_RIGHT_TO_LEFT = re.compile(r"[\u0590-\u08ff][ \d]*(?=[:,.] | [·(])")
 _INCHES_ACROSS = 7.6
 _LONGEST_UNBROKEN = 26
 
@@ -23,7 +24,12 @@ _LONGEST_UNBROKEN = 26
 def lay_out(report: Report) -> dict[str, Any]:
     """Plain data for both templates, with each chart drawn once."""
     parts = [{"title": part.title, "blocks": list(map(_plain, part.blocks))} for part in report.parts]
-    return {"title": report.title, "subtitle": report.subtitle, "footer": report.footer, "parts": parts}
+    layout = {name: getattr(report, name) for name in ("title", "subtitle", "footer", "front_page")}
+    # Without a left-to-right mark, the figure after an Arabic or Hebrew name would be set before it.
+    marked = _END_OF_RIGHT_TO_LEFT.sub(
+        "\\g<0>\u200e", json.dumps(layout | {"parts": parts}, ensure_ascii=False)
+    )
+    return dict(json.loads(marked))
 
 
 def _plain(block: Block) -> dict[str, Any]:
@@ -57,20 +63,19 @@ def render_html(layout: dict[str, Any]) -> str:
     return templates.get_template("report.html").render(layout)
 
 
-@cache
-def _fonts() -> typst.Fonts:
-    """Ours, and then the computer's own for any script that they lack."""
-    return typst.Fonts(font_paths=[_FONTS])
+def render_pdf(layout: dict[str, Any]) -> tuple[bytes, list[str]]:
+    """Typst gets the words as data, never as markup, and can read nothing but this report's own files.
 
-
-def render_pdf(layout: dict[str, Any]) -> bytes:
-    """Typst gets the words as data, never as markup, and can read nothing but this report's own files."""
+    Gives also the letters that no font had.
+    """
+    lacking = unprintable(json.dumps(layout, ensure_ascii=False))
+    data = json.dumps(layout | {"notice": NOTICE if lacking else ""}, ensure_ascii=False)
     with tempfile.TemporaryDirectory() as root:
         for number, part in enumerate(layout["parts"]):
             for place, block in enumerate(part["blocks"]):
                 if block.get("jpeg"):
                     Path(root, f"{number}-{place}.jpg").write_bytes(base64.b64decode(block["jpeg"]))
-        Path(root, "report.json").write_text(json.dumps(layout, ensure_ascii=False), encoding="utf-8")
+        Path(root, "report.json").write_text(with_stand_ins(data, lacking), encoding="utf-8")
         main = Path(root, "report.typ")
         main.write_bytes((_TEMPLATES / "report.typ").read_bytes())
-        return typst.compile(main, root=Path(root), font_paths=_fonts())
+        return typst.compile(main, root=Path(root), font_paths=fonts()), lacking

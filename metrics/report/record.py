@@ -1,22 +1,28 @@
-"""record.json: all that a report rests on, other than its rows."""
+"""record.json: a report's rules, settings and typed statements. Its figures come from the rows."""
 
-from typing import Any, Literal
+from typing import Literal
+from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, ConfigDict
 
+from labelling.cameras import Camera
 from metrics.analysis.conditions import Condition
 from metrics.analysis.settings import Settings
-from metrics.plan.deviations import Deviation
+from metrics.measures.section import Given
 from metrics.plan.model import Plan
 from metrics.plan.scope import Draw, Scope
+from metrics.plan.state import PlanState
 from metrics.report.blocks import Block
-from metrics.report.claims import Claims
+from metrics.report.claims import Claims, Cost
 from metrics.scoring import Rules
 from metrics.systems import System
 
 RECORD, PLAN, FIGURES = "record.json", "plan.toml", "figures.json"
 
-Topic = Literal["review", "looks", "clocks", "trend", "inputs", "stills"]
+FORMAT = 1
+"""Of the folder. Within one format a later version may reword a line of the report, or add lines. It must
+keep the files that it reads, and the figures of each line, in their order. tests/metrics/report holds a
+folder of each format."""
 
 
 class ResultRecord(BaseModel):
@@ -28,8 +34,8 @@ class ResultRecord(BaseModel):
     rules: dict[str, Rules]
     planned: dict[str, Rules]
     renamed: dict[str, str]
-    hours: dict[str, dict[str, int]]
-    doubts: list[str]
+    unmapped: dict[str, list[str]]
+    overruled: int
     blind: bool
     both_readings: bool
     triggered: bool
@@ -47,15 +53,38 @@ class PlanRecord(BaseModel):
     closed: bool
     camera_names: dict[str, str]
     """The present name of each of the plan's cameras."""
-    deviations: list[Deviation]
+
+    def state(self, zone: ZoneInfo) -> PlanState:
+        names = enumerate(self.camera_names.items())
+        cameras = {name: Camera(number, present, True) for number, (name, present) in names}
+        return PlanState(
+            self.plan, self.version, zone, cameras, self.fingerprint, "", self.opened, self.closed
+        )
+
+
+class StandardRecord(BaseModel):
+    version: int
+    guidance: str
+    types: dict[str, list[tuple[str, str]]]
+    """Each type's definition and rules, as captions and their text. It has none if it is not defined."""
+    amendments: dict[int, str]
+    digests: dict[str, list[str]]
+    """For the trend: of each type's meaning, and of its earlier wordings."""
 
 
 class MeasureRecord(BaseModel):
     name: str
     kind: str
+    file: str
+    digest: str
+    given: Given
     rows_file: str | None
-    figures: dict[str, Any]
-    blocks: list[Block]
+    obstacle: str = ""
+    """Why it could not be measured, if it has no rows."""
+
+    @property
+    def spread_file(self) -> str | None:
+        return self.rows_file.replace(".", "-spread.") if self.rows_file and self.kind == "identity" else None
 
 
 class Record(BaseModel):
@@ -73,11 +102,15 @@ class Record(BaseModel):
     log_hash: str
     copy_for: str | None
     """The system whose rivals are left out."""
+    sealed: bool
+    """Whether a test period is left out."""
     settings: Settings
     conditions: list[Condition]
     plan: PlanRecord | None
+    standard: StandardRecord
+    labels_imported: bool
+    cost: Cost | None
     results: list[ResultRecord]
     claims: dict[str, Claims]
     measures: list[MeasureRecord]
-    stated: dict[Topic, list[Block]]
-    """What was read from the study and its log, and so cannot be worked out from the rows."""
+    stills: list[Block]

@@ -8,10 +8,10 @@ from itertools import combinations
 from labelling.clocks import WALL_CLOCK_FROM
 from labelling.names import counted
 from metrics import wording
-from metrics.analysis.baselines import baselines
+from metrics.analysis.breakdown import Slice
 from metrics.analysis.comparison import compare
 from metrics.analysis.figures import Figure
-from metrics.analysis.projection import ASSUMPTION, from_measured
+from metrics.analysis.projection import assumption, from_measured
 from metrics.analysis.slices import Slicer
 from metrics.analysis.tradeoff import tradeoff
 from metrics.charts.curve import draw_curve
@@ -21,7 +21,9 @@ from metrics.evaluation import Evaluation
 from metrics.plan.sources import Source
 from metrics.report.blocks import LONGEST_LIST, Block, Heading, Picture, Text, table_of
 from metrics.report.dossier import Dossier
-from metrics.scoring import Rules
+from metrics.report.measures import measure_blocks
+from metrics.report.summary import further_limits
+from metrics.scoring.rules import types_by_rule
 
 _WITHOUT_A_SAMPLE_OF_TIME = (
     "recall",
@@ -35,6 +37,7 @@ _FEWEST_EVENTS_FOR_A_CURVE = 10
 
 
 def results(dossier: Dossier) -> Iterator[Block]:
+    yield from further_limits(dossier)
     yield from _rules(dossier)
     for evaluation, name in dossier.results():
         yield Heading(dossier.title(evaluation, name))
@@ -42,13 +45,14 @@ def results(dossier: Dossier) -> Iterator[Block]:
         if evaluation.is_whole:
             yield from _analysis(dossier, evaluation, name)
     yield from _comparisons(dossier)
-    yield from (block for each in dossier.record.measures for block in each.blocks)
+    yield from (block for each in dossier.measures for block in measure_blocks(*each))
 
 
 def _rules(dossier: Dossier) -> Iterator[Block]:
-    types: dict[Rules, dict[str, None]] = {}
-    for evaluation, name in dossier.results():
-        types.setdefault(replace(evaluation.scorecard.by_type[name].rules, threshold=None), {})[name] = None
+    types = types_by_rule(
+        (name, replace(evaluation.scorecard.by_type[name].rules, threshold=None))
+        for evaluation, name in dossier.results()
+    )
     for rules, names in types.items():
         yield Text(rules.describe(), lead=f"The rule for {', '.join(names)}.")
     for rules, names in list(types.items())[:1]:
@@ -59,16 +63,15 @@ def _rules(dossier: Dossier) -> Iterator[Block]:
 
 def shown_figures(dossier: Dossier, evaluation: Evaluation, name: str) -> list[Figure]:
     """Only a sweep, or free review, can give more than the headline figures."""
-    rows = dossier.figures(evaluation, name).rows
+    rows = list(dossier.figures(evaluation, name).rows)
     if evaluation.is_whole:
-        return list(rows)
+        return rows
     tally = evaluation.scorecard.by_type[name]
-    seen = f"{counted(tally.false_alarms, 'false alarm')} seen, and weighted"
-    return [
-        replace(each, counts=seen) if each.key == "false_alarms_per_camera_day" else each
-        for each in rows
-        if each.key in _WITHOUT_A_SAMPLE_OF_TIME and each.reading.value is not None
-    ]
+    rows = [each for each in rows if each.key in _WITHOUT_A_SAMPLE_OF_TIME and each.reading.value is not None]
+    if evaluation.scope.source is not Source.CLIPS:
+        return rows
+    seen = {"false_alarms_per_camera_day": counted(tally.false_alarms, "false alarm")}
+    return [replace(each, counts=f"{seen.get(each.key, each.counts)}; weighted") for each in rows]
 
 
 def _figures(dossier: Dossier, evaluation: Evaluation, name: str) -> Iterator[Block]:
@@ -87,23 +90,22 @@ def _figures(dossier: Dossier, evaluation: Evaluation, name: str) -> Iterator[Bl
     ]
     order = ("Figure", "Rests on", "Value", "95% interval")
     yield from table_of("", ({key: each[key] for key in order} for each in rows), words=2)
-    yield from map(Text, evaluation.remarks(name))
     methods = (("Recall", tally.recall), ("False alarms", tally.false_alarms_per_camera_day))
     yield Text(" ".join(f"{what}: {each.method}." for what, each in methods), "note")
+    yield from map(Text, evaluation.remarks(name))
 
 
 def _analysis(dossier: Dossier, evaluation: Evaluation, name: str) -> Iterator[Block]:
     card, settings = evaluation.scorecard, dossier.record.settings
     tally = card.by_type[name]
     if tally.events:
-        yield Text(baselines(card, name, settings).verdict)
+        yield Text(dossier.baselines(evaluation, name).verdict)
     if tally.alerts and tally.events >= _FEWEST_EVENTS_FOR_A_CURVE:
-        curve = tradeoff(card, name, tally.rules.threshold)
+        curve = tradeoff(card, name, evaluation.system.threshold)
         if not curve.obstacle and len(curve.drawn) > 1:
             notes = [
-                "The result at every threshold.",
+                f"{dossier.title(evaluation, name)}. The result at every threshold.",
                 wording.TRIED_THRESHOLD,
-                *[wording.UNWEIGHTED] * card.weighted,
             ]
             yield Picture(" ".join(notes), partial(draw_curve, curve), 2.3)
     yield from _slices(dossier, evaluation, name)
@@ -113,7 +115,7 @@ def _analysis(dossier: Dossier, evaluation: Evaluation, name: str) -> Iterator[B
         cells = [each.cells() for each in projection.figures.rows[:-2]]
         rows = ({key: each[key] for key in ("Figure", "Value", "95% interval")} for each in cells)
         yield from table_of(f"Projected to a site of {counted(cameras, 'camera')}", rows)
-        yield Text(f"{projection.verdict} {ASSUMPTION}")
+        yield Text(f"{projection.verdict} {assumption(settings)}")
 
 
 def _slices(dossier: Dossier, evaluation: Evaluation, name: str) -> Iterator[Block]:
@@ -130,12 +132,21 @@ def _slices(dossier: Dossier, evaluation: Evaluation, name: str) -> Iterator[Blo
         breakdown = slicer.by(way)
         if not record.plan and len(breakdown.slices) < 2:
             continue
-        cells = (each.cells() for each in breakdown.slices[:LONGEST_LIST])
+        if breakdown.slices and not any(
+            each.recall.denominator or _errors(each) for each in breakdown.slices
+        ):
+            continue
+        shown = breakdown.slices
+        if len(shown) > LONGEST_LIST:
+            notes.append(
+                f"By {way}, these are the {LONGEST_LIST} of {len(shown):,} that have the most errors."
+            )
+            shown = tuple(sorted(shown, key=_errors, reverse=True)[:LONGEST_LIST])
+        if len(shown) > _MOST_WITHOUT_A_CHART:
+            caption = f"{dossier.title(evaluation, name)}. By {way}, with 95% intervals."
+            yield Picture(caption, partial(draw_slices, replace(breakdown, slices=shown)), 3.2)
+        cells = (each.cells() for each in shown)
         yield from table_of("", ({f"By {way}": each.pop("Slice"), **each} for each in cells))
-        if len(breakdown.slices) > LONGEST_LIST:
-            notes.append(f"By {way}, these are the first {LONGEST_LIST} of {len(breakdown.slices):,}.")
-        if len(breakdown.slices) > _MOST_WITHOUT_A_CHART:
-            yield Picture(f"By {way}, with 95% intervals.", partial(draw_slices, breakdown), 2.9)
         # With no slices, the note goes on to tell the manager what to enter.
         notes += (
             breakdown.sentences()
@@ -144,6 +155,14 @@ def _slices(dossier: Dossier, evaluation: Evaluation, name: str) -> Iterator[Blo
         )
     if notes:
         yield Text(" ".join(dict.fromkeys(notes)), "note")
+
+
+def _errors(part: Slice) -> float:
+    return (
+        part.recall.denominator
+        - part.recall.numerator
+        + (part.false_alarms.numerator if part.false_alarms else 0)
+    )
 
 
 def _comparisons(dossier: Dossier) -> Iterator[Block]:

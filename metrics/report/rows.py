@@ -50,6 +50,15 @@ def all_rows(evaluations: Sequence[Evaluation]) -> dict[str, pd.DataFrame]:
     }
 
 
+def keys_of(evaluation: Evaluation) -> dict[str, str]:
+    return {"system": evaluation.system.title, "source": str(evaluation.scope.source)}
+
+
+def rows_with(table: pd.DataFrame, **keys: str) -> pd.DataFrame:
+    chosen = np.logical_and.reduce([table[name] == value for name, value in keys.items()])
+    return table[chosen].reset_index(drop=True)
+
+
 def labels_word(blind: bool) -> str:
     return "blind" if blind else "corrected"
 
@@ -65,8 +74,7 @@ def _readings(evaluations: Sequence[Evaluation]) -> Iterator[tuple[Evaluation, d
     """Each evaluation and its other reading, with the columns that tell their rows from others."""
     for evaluation in evaluations:
         for each in filter(None, (evaluation, other_reading(evaluation))):
-            keys = {"system": each.system.title, "source": str(each.scope.source)}
-            yield each, keys | {"labels": labels_word(each.blind)}
+            yield each, keys_of(each) | {"labels": labels_word(each.blind)}
 
 
 def event_rows(evaluations: Sequence[Evaluation]) -> pd.DataFrame:
@@ -114,7 +122,7 @@ def alert_rows(evaluations: Sequence[Evaluation]) -> pd.DataFrame:
 
 def _sample(evaluation: Evaluation) -> Iterator[tuple[object, ...]]:
     """A task has a weight once it is signed off."""
-    sample, keys = evaluation.sample, (evaluation.system.title, str(evaluation.scope.source))
+    sample, keys = evaluation.sample, keys_of(evaluation).values()
     for camera, spans in sample.population.items():
         yield from ((*keys, DRAWN_FROM, camera, *span, None, None, "", None, None) for span in spans)
     weights: dict[float, float] = {}
@@ -128,7 +136,7 @@ def _sample(evaluation: Evaluation) -> Iterator[tuple[object, ...]]:
         yield *keys, TASK, name, task.start, task.end, each.chance, weight, each.type or "", *leads
 
 
-def _numbers(positions: "pd.Series[int]") -> "pd.Series[int]":
+def _numbers(positions: pd.Series[int]) -> pd.Series[int]:
     """Rows are numbered from 1, and no row is a blank."""
     return (positions + 1).astype("Int64").where(positions >= 0)
 

@@ -1,13 +1,14 @@
 """Whether a verdict would stand if some reasonable choice had been made otherwise."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime, time, timedelta
 
 import pandas as pd
 
-from labelling.clocks import SECOND, from_datetime
+from labelling.clocks import SECOND, WALL_CLOCK_FROM, from_datetime
 from labelling.spans import Spans
+from metrics import wording
 from metrics.evaluation import Evaluation
 from metrics.plan.scope import CameraSpans, by_camera, inside
 from metrics.plan.verdict import Check, Verdict, marks_against, overall
@@ -19,10 +20,18 @@ from metrics.scoring.rules import LONGEST
 CLOCK_ERROR = 2
 """Seconds."""
 
+_TYPES_ABREAST = 2
+_METHOD = (
+    "Each change is tried alone. The worst camera and day are those with the most misses and false alarms."
+)
+
 _Change = Callable[[Evaluation], Evaluation]
 
 
 def sensitivity(dossier: Dossier) -> Iterator[Block]:
+    if not dossier.verdicts:
+        yield from _without_a_verdict(dossier)
+        return
     for system, verdict in dossier.verdicts.items():
         if not verdict.evaluations:
             continue
@@ -43,13 +52,47 @@ def sensitivity(dossier: Dossier) -> Iterator[Block]:
                 rows.append(
                     [what, *(each.measured for each in own), str(overall(each.finding for each in own))]
                 )
-            yield Table("", ["Change", *header, "Finding"], rows)
-    if dossier.verdicts:
-        yield Text(
-            "Each change is tried alone. The worst camera and day are those with the most misses and false "
-            "alarms. The verdict itself rests on the plan, and on none of these.",
-            "note",
+            yield Table("", ["Change", *header, "For this type"], rows)
+    yield Text(f"{_METHOD} The verdict itself rests on the plan, and on none of these.", "note")
+
+
+def _without_a_verdict(dossier: Dossier) -> Iterator[Block]:
+    """Only the changes that move a figure are listed."""
+    said: list[Block] = []
+    for system in dossier.systems:
+        misses, false = dossier.speakers(system)
+        names = list(misses.scorecard.by_type)
+        quick = [_quick_to_score(each) for each in ([misses] if misses is false else [misses, false])]
+        as_scored = _headlines(names, [misses, false])
+        tried = {
+            what: _headlines(names, list(map(change, quick)))
+            for what, change in _changes(dossier, [misses] if misses is false else [misses, false])
+        }
+        for first in range(0, len(names), _TYPES_ABREAST):
+            shown, own = names[first : first + _TYPES_ABREAST], slice(2 * first, 2 * (first + _TYPES_ABREAST))
+            if moved := [
+                [what, *cells[own]] for what, cells in tried.items() if cells[own] != as_scored[own]
+            ]:
+                header = [
+                    f"{what}\n{name}" for name in shown for what in ("Recall", "False alarms a camera-day")
+                ]
+                said.append(Table("", [system.title, *header], [["As scored", *as_scored[own]], *moved]))
+    if said:
+        yield from said
+        yield Text(f"{_METHOD} One that moves no figure is left out.", "note")
+
+
+def _headlines(names: Sequence[str], evaluations: Sequence[Evaluation]) -> list[str]:
+    """For each type, recall by the first evaluation and false alarms by the last."""
+    misses, false = (evaluations[place].scorecard.by_type for place in (0, -1))
+    return [
+        cell
+        for name in names
+        for cell in (
+            wording.figure(misses[name].recall, wording.percent),
+            wording.figure(false[name].false_alarms_per_camera_day, wording.number),
         )
+    ]
 
 
 def _quick_to_score(evaluation: Evaluation) -> Evaluation:
@@ -76,17 +119,18 @@ def _tried(dossier: Dossier, verdict: Verdict) -> Iterator[tuple[str, list[Check
     quick = {
         source: _quick_to_score(each) for source, each in verdict.evaluations.items() if source in needed
     }
-    for what, change in _changes(dossier, verdict):
+    for what, change in _changes(dossier, list(verdict.evaluations.values())):
         checks = marks_against(dossier.state, {source: change(each) for source, each in quick.items()})
         yield what, [*checks, *(each for each in verdict.checks if not each.type)]
 
 
-def _changes(dossier: Dossier, verdict: Verdict) -> Iterator[tuple[str, _Change]]:
+def _changes(dossier: Dossier, evaluations: Sequence[Evaluation]) -> Iterator[tuple[str, _Change]]:
     yield "With half the tolerance", lambda each: _scaled(each, 0.5)
     yield "With twice the tolerance", lambda each: _scaled(each, 2)
-    yield f"With every alert {CLOCK_ERROR} s earlier", lambda each: _events_moved(each, CLOCK_ERROR)
-    yield f"With every alert {CLOCK_ERROR} s later", lambda each: _events_moved(each, -CLOCK_ERROR)
-    evaluations = verdict.evaluations.values()
+    # A time in a clip is read from no clock.
+    if all((each.evidence.reviewed["start"] >= WALL_CLOCK_FROM).all() for each in evaluations):
+        yield f"With every alert {CLOCK_ERROR} s earlier", lambda each: _events_moved(each, CLOCK_ERROR)
+        yield f"With every alert {CLOCK_ERROR} s later", lambda each: _events_moved(each, -CLOCK_ERROR)
     if any(not each.evidence.events["certain"].all() for each in evaluations):
         yield (
             "With uncertain events as real",
@@ -108,7 +152,7 @@ def _changes(dossier: Dossier, verdict: Verdict) -> Iterator[tuple[str, _Change]
         start, end = (
             from_datetime(datetime.combine(day + timedelta(n), time(), dossier.zone)) for n in (0, 1)
         )
-        names = {name for each in evaluations for name in each.sample.population}
+        names = {*cameras.index, *(name for each in evaluations for name in each.sample.population)}
         that_day = dict.fromkeys(names, Spans([(start, end)]))
         yield f"Without the worst day, {day.day} {day:%B}", lambda each: _without(each, that_day)
 

@@ -11,6 +11,7 @@ from metrics.plan.sources import Source
 from metrics.plan.verdict import Finding, at_least, at_most
 from metrics.report.blocks import LONGEST_LIST, Block, Table, Text, pairs, table_of
 from metrics.report.dossier import Dossier
+from metrics.report.logged import looks_table
 from metrics.systems import System
 
 _CLAIM_FINDINGS = {
@@ -103,19 +104,19 @@ def plan(dossier: Dossier) -> Iterator[Block]:
         rows.append(("Fingerprint", kept.fingerprint))
     rows.append(("Sampling key", kept.key or "Secret until the test closes."))
     yield from pairs("", rows)
-    if kept.deviations:
+    if dossier.deviations:
         listed = [
             [
                 f"{show_date(each.at, dossier.zone)}, {to_datetime(each.at, dossier.zone):%H:%M}",
                 each.person,
                 each.what,
             ]
-            for each in kept.deviations
+            for each in dossier.deviations
         ]
         yield Table(f"{counted(len(listed), 'deviation')} from the plan", ["When", "Who", "What"], listed, 3)
     elif kept.fingerprint:
         yield Text("The log shows no deviation from the plan.")
-    yield from dossier.record.stated.get("looks", ())
+    yield from looks_table(dossier.log, dossier.zone)
     yield Text(
         "Deviations and looks are read from the study's log. The seal on the test guards against accidents "
         "and leaves a record, but reading the SQLite file directly leaves no trace.",

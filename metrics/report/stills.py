@@ -24,10 +24,6 @@ _LARGEST = (960, 720)
 def stills_of(ground: Ground, evaluations: Sequence[Evaluation]) -> Iterator[Block]:
     cameras, lacking = {each.camera.name: each.camera for each in ground.times}, 0
     yield Heading("Stills")
-    yield Text(
-        f"The middle of a miss, or the moment of a false alarm: the first {_MOST_OF_A_LIST} of each list.",
-        "note",
-    )
     for evaluation in evaluations:
         for name in evaluation.scorecard.by_type:
             for what, rows in errors_of(evaluation, name).items():
@@ -42,8 +38,8 @@ def stills_of(ground: Ground, evaluations: Sequence[Evaluation]) -> Iterator[Blo
                     yield Picture(
                         f"{evaluation.system.title}, {name}: {what} on {camera}, {when}.", jpeg=jpeg
                     )
-    if lacking:
-        yield Text(f"The footage for {lacking:,} of them could not be read.", "note")
+    note = f"The middle of a miss, or the moment of a false alarm: the first {_MOST_OF_A_LIST} of each list."
+    yield Text(note + f" The footage for {lacking:,} of them could not be read." * bool(lacking), "note")
 
 
 def _still(ground: Ground, camera: Camera, time: int) -> bytes:

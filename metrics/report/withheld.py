@@ -1,7 +1,8 @@
 """What must not leave the study: sealed time, people's names, and for a vendor all trace of its rivals."""
 
 import re
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -10,47 +11,109 @@ import pandas as pd
 from labelling.clocks import SECOND, from_seconds
 from labelling.names import name_key
 from labelling.reviews.reference import ATTRIBUTE
+from labelling.reviews.tasks import Task
 from labelling.spans import Spans
 from labelling.study import Study
-from metrics.accounting import SCORED, Hours
 from metrics.evaluation import Evaluation
+from metrics.ground import Ground
 from metrics.plan import sampling
 from metrics.plan.scope import CameraSpans, Stratum, by_camera, cores, inside
 from metrics.plan.sources import Source
 from metrics.scoring import Evidence
-from metrics.systems import System
+from metrics.trend.records import systems_heard_of
 
-_NOT_IN_THIS_COPY = "Reviewed for another source"
+_ACCENTS = "\u0300-\u036f"
+_WORD_BREAK = re.compile(r"[\s,._@()/\\・·-]+")
+_UNSPACED_NAME = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3]{3,6}")
+"""Chinese, Japanese and Korean put no space between a family name and a given one."""
+
+
+def _plain(name: str) -> str:
+    """Without letter case or accents, which people leave out when they type."""
+    return re.sub(f"[{_ACCENTS}]", "", unicodedata.normalize("NFKD", name_key(name)))
+
+
+def _parts(name: str) -> list[str]:
+    """What someone may be called for short. `van` and `de` are no names, and nor is an initial."""
+    words = [
+        each
+        for each in _WORD_BREAK.split(name)
+        if not each.isdigit() and (name.islower() or not each.islower())
+    ]
+    for whole in list(filter(_UNSPACED_NAME.fullmatch, words)):
+        words += (half for cut in range(1, len(whole)) for half in (whole[:cut], whole[cut:]))
+    return [each for each in words if len(each) > 1]
+
+
+class _Replacer:
+    """Puts other words in the place of names, however they were typed."""
+
+    def __init__(self, stand_ins: Mapping[str, str]) -> None:
+        self._stand_ins = stand_ins
+        spellings = (
+            "".join(f"{re.escape(letter)}[{_ACCENTS}]*" for letter in name)
+            for name in sorted(filter(None, stand_ins), key=len, reverse=True)
+        )
+        # Many scripts put no space round a name, and Greek and Russian add endings to it.
+        self._any_name = re.compile(
+            rf"(?<![a-z0-9{_ACCENTS}\u0370-\u052f])(?:{'|'.join(spellings) or '(?!)'})(?![a-z0-9{_ACCENTS}])",
+            re.IGNORECASE,
+        )
+
+    def __call__(self, words: str) -> str:
+        hidden, count = self._any_name.subn(
+            lambda found: self._stand_ins.get(_plain(found[0]), "someone"),
+            unicodedata.normalize("NFKD", words).replace("ß", "ss").replace("ς", "σ"),
+        )
+        return unicodedata.normalize("NFC", hidden) if count else words
+
+
+def rivals_of(ground: Ground, own: str) -> list[str]:
+    """Every other system that the study has heard of, or that its plan awaits."""
+    names = [*systems_heard_of(ground.study), *(ground.state.plan.thresholds if ground.state else ())]
+    return [each for each in names if name_key(each) != name_key(own)]
 
 
 class Disguise:
     """Pseudonyms, in the order in which people first appear, and the names that a vendor may not see."""
 
-    def __init__(self, study: Study, rivals: Iterable[System]) -> None:
+    def __init__(self, study: Study, rivals: Iterable[str] = (), own: str = "") -> None:
         self._people: dict[str, str] = {}
+        names: list[str] = []
         for role, query in (
             ("Reviewer", "SELECT person FROM reviews_history GROUP BY person ORDER BY min(rowid)"),
             ("Manager", "SELECT person FROM log GROUP BY person ORDER BY min(id)"),
         ):
-            keys = dict.fromkeys(name_key(row["person"]) for row in study.rows(query))
-            new = [key for key in keys if key not in self._people]
+            names += (row["person"] for row in study.rows(query))
+            new = [key for key in dict.fromkeys(map(name_key, names)) if key not in self._people]
             self._people |= {key: f"{role} {number}" for number, key in enumerate(new, 1)}
-        self._hidden = self._people | {name_key(each.name): "another system" for each in rivals}
+        people: dict[str, str] = {}
+        for part, who in ((_plain(part), self.person(name)) for name in names for part in _parts(name)):
+            people[part] = who if people.get(part, who) == who else "someone"
+        people |= {_plain(name): self.person(name) for name in names}
+        shared = set(map(_plain, _parts(own)))
+        systems = {
+            _plain(each): "another system"
+            for name in rivals
+            for each in (name, *(part for part in _parts(name) if _plain(part) not in shared))
+        }
+        self.in_note = _Replacer(people | systems)
+        """For what someone typed, which may name anyone, in full or in part."""
+        self.in_title = _Replacer(systems)
+        """For the name of a study or a condition, in which Dawn or Hill is no person."""
 
     def person(self, name: str) -> str:
         return self._people.get(name_key(name), "Someone")
 
-    def in_notes_of(self, sentence: str) -> str:
-        """For a sentence of ours that has typed notes in brackets."""
-        ours, bracket, rest = sentence.partition("(")
-        return ours + bracket + self.in_note(rest)
 
-    def in_note(self, words: str) -> str:
-        """For what someone typed, which may name anyone."""
-        names = "|".join(map(re.escape, sorted(self._hidden, key=len, reverse=True)))
-        # Chinese and Japanese put no space round a name, so only Latin letters and digits extend one.
-        whole_name = re.compile(rf"(?<![a-z0-9])(?:{names})(?![a-z0-9])", re.IGNORECASE)
-        return whole_name.sub(lambda found: self._hidden.get(name_key(found[0]), "someone"), words)
+def shown_time(ground: Ground, evaluations: Iterable[Evaluation]) -> CameraSpans:
+    """The tasks of these samples. Of any other time, a report that withholds says only that it was filmed."""
+    tasks: list[Task] = []
+    for each in evaluations:
+        if each.scope.source is Source.FREE:
+            return {e.camera.name: ~ground.sealed_time.get(e.camera.name, Spans()) for e in ground.times}
+        tasks += (selection.task for selection in each.sample.selections)
+    return cores(tasks)
 
 
 def without_notes(evaluation: Evaluation) -> Evaluation:
@@ -92,17 +155,10 @@ def own_clips_only(evaluation: Evaluation) -> Evaluation:
         reviewed = pd.DataFrame(rows, columns=["camera", "type", "start", "end"])
         return replace(evidence, reviewed=reviewed.astype({"start": "int64", "end": "int64"}))
 
-    evidence, hours = cropped(evaluation.evidence), {}
-    for name, account in evaluation.hours.items():
-        rows, parts = evidence.reviewed[evidence.reviewed["type"] == name], dict(account.parts)
-        scored = int((rows["end"] - rows["start"]).sum())
-        parts[_NOT_IN_THIS_COPY] = parts.get(_NOT_IN_THIS_COPY, 0) + parts.get(SCORED, 0) - scored
-        hours[name] = Hours(parts | {SCORED: scored})
     return replace(
         evaluation,
-        evidence=evidence,
+        evidence=cropped(evaluation.evidence),
         other_reading=evaluation.other_reading and cropped(evaluation.other_reading),
-        hours=hours,
         sample=replace(sample, selections=selections, strata=strata),
     )
 

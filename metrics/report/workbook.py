@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+lazy import xlsxwriter
+
 from metrics.report.blocks import Block, Cards, Heading, Picture, Report, Table
 
 Line = tuple[str, Sequence[str | float | None]]
@@ -74,8 +76,6 @@ def _figures(report: Report) -> Iterator[Line]:
 
 
 def write_workbook(report: Report, path: Path) -> None:
-    import xlsxwriter
-
     with xlsxwriter.Workbook(path, {"in_memory": True}) as book:
         styles = {name: book.add_format(each) for name, each in _STYLES.items()}
         for name, lines in sheets(report).items():

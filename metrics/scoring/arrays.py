@@ -23,7 +23,8 @@ def spread(first: Indices, stop: Indices) -> tuple[Indices, Indices]:
 
 def look_up(values: Indices, positions: Indices) -> Indices:
     """`values[positions]`, where NONE stays NONE."""
-    return np.append(values, NONE)[positions]
+    padded: Indices = np.append(values, NONE)
+    return padded[positions]
 
 
 def with_neighbours(joined: Mask) -> Indices:

@@ -33,10 +33,13 @@ class Rows:
     score: Scores
     """Infinite where there is none, since such an alert passes every threshold."""
 
-    def __getitem__(self, which: Indices | Mask | slice) -> "Rows":
+    def __getitem__(self, which: Indices | Mask | slice) -> Rows:
         if isinstance(which, np.ndarray) and which.dtype == bool:
             which = np.flatnonzero(which)  # Once, where numpy would scan the mask for each column.
-        return Rows(self.row[which], self.start[which], self.end[which], self.score[which])
+        start = self.start[which]
+        return Rows(
+            self.row[which], start, start if self.end is self.start else self.end[which], self.score[which]
+        )
 
     def __len__(self) -> int:
         return len(self.row)
@@ -99,21 +102,33 @@ class Axis:
     def rows(self, table: str) -> Rows:
         """The events or alerts. Of those that start together the highest score leads, then the shortest."""
         frame = self._evidence.tables[table]
-        start, end = self.places(table)
-        score = frame["score"].to_numpy(float) if table == "alerts" else np.full(len(frame), np.inf)
-        score = np.where(np.isnan(score), np.inf, score)
+        first, last = self._times[table]
+        given = frame["score"].to_numpy(float) if table == "alerts" else np.full(len(frame), np.inf)
+        # Fresh memory is most of the cost of a million rows, so no column is made twice.
+        start = self._shifts[self._evidence.camera_names.of[table]]
+        start += first
         order = self._order(table, start)
         start = start[order]
+
+        def lengths(rows: Indices) -> Times:
+            return last[rows] - first[rows]
+
+        def scores(rows: Indices) -> Scores:
+            found: Scores = given[rows]
+            found[np.isnan(found)] = np.inf
+            return found
+
         # One quick sort settles nearly all. Only the rows that it leaves tied pay for the slower ones.
-        if (tied := with_neighbours(np.diff(start) == 0)).size:
+        if (tied := with_neighbours(start[1:] == start[:-1])).size:
             rows = order[tied]
-            order[tied] = rows = rows[np.lexsort((end[rows], -score[rows], start[tied]))]
-            keys = start[tied], end[rows], score[rows]
+            order[tied] = rows = rows[np.lexsort((lengths(rows), -scores(rows), start[tied]))]
+            keys = start[tied], lengths(rows), scores(rows)
             alike = np.logical_and.reduce([key[1:] == key[:-1] for key in keys])
             twins = with_neighbours(alike)
-            family, rows = np.append(0, np.cumsum(~alike))[twins], rows[twins]
+            family, rows = np.cumulative_sum(~alike, include_initial=True)[twins], rows[twins]
             order[tied[twins]] = rows[np.lexsort((rows, _fingerprints(frame, rows), family))]
-        return Rows(order, start, end[order], score[order])
+        end = start if np.array_equal(first, last) else start + lengths(order)
+        return Rows(order, start, end, scores(order))
 
     def outages(self, alerts: Rows) -> Spans:
         """When the system was down. It cannot have raised an alert then."""

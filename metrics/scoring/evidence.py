@@ -19,27 +19,29 @@ class Names:
     Names are numbered alphabetically, and shown as first spelled. A blank is NONE.
     """
 
-    def __init__(self, columns: dict[str, "pd.Series[str]"]) -> None:
+    def __init__(self, columns: dict[str, pd.Series[str]]) -> None:
         spellings: dict[str, str] = {}
         found = {}
         for table, column in columns.items():
-            codes, uniques = pd.factorize(column)
-            names = uniques.tolist()
+            coded = pd.Categorical(column)
+            met = [code for code in pd.unique(coded.codes).tolist() if code != NONE]
+            names = coded.categories[met].tolist()
             keys = [name_key(name) for name in names]
             for key, name in zip(keys, names, strict=True):
                 spellings.setdefault(key, name.strip())
-            found[table] = codes, keys
+            found[table] = coded, met, keys
         self.numbers = {key: number for number, key in enumerate(sorted(spellings.keys() - {""}))}
         self.shown = [spellings[key] for key in self.numbers]
         self.of: dict[str, Indices] = {}
         """For each table, the number of each row's name."""
         self.used: dict[str, set[int]] = {}
-        for table, (codes, keys) in found.items():
-            numbers = [self.numbers.get(key, NONE) for key in keys]
-            self.of[table] = np.array([*numbers, NONE])[codes]
-            self.used[table] = set(numbers) - {NONE}
+        for table, (coded, met, keys) in found.items():
+            numbers = np.full(len(coded.categories) + 1, NONE)
+            numbers[met] = [self.numbers.get(key, NONE) for key in keys]
+            self.of[table] = numbers[coded.codes]
+            self.used[table] = set(numbers.tolist()) - {NONE}
 
-    def column(self, numbers: Indices) -> "pd.Categorical[str]":
+    def column(self, numbers: Indices) -> pd.Categorical[str]:
         return pd.Categorical.from_codes(numbers, pd.Index(self.shown, dtype=str))
 
     def list(self, numbers: set[int]) -> str:

@@ -8,7 +8,7 @@ Conventions
 """
 
 from dataclasses import dataclass, replace
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
 from typing import Any
 
 import numpy as np
@@ -34,7 +34,7 @@ class Calendar:
         days = np.array([], dtype="datetime64[D]")
         if times.size:
             first, last = (to_datetime(edge, evidence.zone).date() for edge in (times.min(), times.max()))
-            days = np.arange(np.datetime64(first), np.datetime64(last) + 1)
+            days = np.arange(np.datetime64(first), np.datetime64(last + timedelta(days=1)))
         self.dates = np.append(np.datetime64("NaT", "D"), days)
         midnights = [from_datetime(datetime.combine(day, time(), evidence.zone)) for day in days.tolist()]
         self.edges = np.array([-(2**62), *midnights, 2**62])
@@ -52,7 +52,7 @@ class Ledger:
     weight: Scores
     totals: dict[str, Times]
 
-    def __getitem__(self, which: Indices | Mask) -> "Ledger":
+    def __getitem__(self, which: Indices | Mask) -> Ledger:
         totals = {name: values[which] for name, values in self.totals.items()}
         return Ledger(
             self.camera[which],
@@ -75,9 +75,6 @@ class Ledger:
         """How much of each piece the spans cover."""
         return spans.length_before(self.ends) - spans.length_before(self.starts)
 
-    def adding(self, **totals: Times) -> "Ledger":
-        return replace(self, totals=self.totals | totals)
-
     @property
     def heaviest(self) -> float:
         return float(self.weight.max(initial=1))
@@ -98,10 +95,9 @@ class Ledger:
             found = rate(*daily, float(counts @ self.weight**2), self.heaviest)
         else:
             found = rate(*daily, float(bursts @ bursts), float(bursts.max(initial=self.heaviest)))
-            method = found.method.replace(WEIGHTED, ", in bursts (Fay–Feuer)") + WEIGHTED * (
-                self.heaviest != 1
-            )
-            found = replace(found, method=method)
+            # `rate` takes a large burst for a weight, and says so.
+            method = found.method.replace(WEIGHTED, ", in bursts (Fay–Feuer)")
+            found = replace(found, method=method if self.heaviest == 1 else method + WEIGHTED)
         return self._as_seen(found, counts, int(time.sum()) / DAY)
 
     def rate_elsewhere(self, counts: Times, time: Times) -> Estimate:
@@ -142,17 +138,15 @@ class Ledger:
 
 
 def draw_up_ledger(trial: Trial, outcomes: Outcomes, down: Spans, axis: Axis, calendar: Calendar) -> Ledger:
-    reviewed, weights, edges = trial.reviewed, trial.weights, calendar.edges
-    firsts, lasts = weights.cut(reviewed) if weights else (reviewed.starts, reviewed.ends)
+    edges = calendar.edges
+    firsts, lasts = trial.cut_by_weight(trial.reviewed)
     camera, opens = axis.locate(firsts)
     shift = firsts - opens
     closes = lasts - shift
     span, day = spread(np.searchsorted(edges, opens, "right") - 1, np.searchsorted(edges, closes))
     starts = np.maximum(opens[span], edges[day]) + shift[span]
     ends = np.minimum(closes[span], edges[day + 1]) + shift[span]
-    pieces = Ledger(
-        camera[span], day, starts, ends, weights.at(starts) if weights else np.ones(len(starts)), {}
-    )
+    pieces = Ledger(camera[span], day, starts, ends, trial.weight_at(starts), {})
     count = pieces.count
 
     events = trial.counted.start
@@ -168,4 +162,4 @@ def draw_up_ledger(trial: Trial, outcomes: Outcomes, down: Spans, axis: Axis, ca
         "detected_up": count(events[detected & up]),
         "false_alarms": count(trial.alerts.start[false]),
     }
-    return pieces.adding(**totals)
+    return replace(pieces, totals=totals)

@@ -11,7 +11,9 @@ from labelling.spans import Spans
 from metrics.scoring.arrays import NONE, Indices, look_up
 from metrics.scoring.axis import Rows
 from metrics.scoring.evidence import Evidence
+from metrics.scoring.overlaps import Overlaps
 from metrics.scoring.trials import Trial
+from metrics.scoring.windows import Windows
 
 Codes = NDArray[np.int8]
 
@@ -24,7 +26,7 @@ class _Coded(StrEnum):
         return list(type(self)).index(self)
 
     @classmethod
-    def column(cls, codes: Codes) -> "pd.Categorical[str]":
+    def column(cls, codes: Codes) -> pd.Categorical[str]:
         return pd.Categorical.from_codes(codes, pd.Index([member.value for member in cls]))
 
 
@@ -57,21 +59,26 @@ class MissReason(_Coded):
     NO_ALERT = "no alert"
 
 
-def classify_unpaired(trial: Trial, alerts: Rows) -> tuple[Codes, Indices]:
-    """What each alert is unless it is a detection, and the row of its event. No matching comes into it."""
+def classify_unpaired(trial: Trial, alerts: Rows, links: Windows | Overlaps) -> tuple[Codes, Indices]:
+    """What each alert is unless it is a detection, and the row of its event. No matching comes into it.
+
+    `links` says which of the counted events each can detect.
+    """
     outcome = np.full(len(alerts), AlertOutcome.UNREVIEWED.code, dtype=np.int8)
-    outcome[trial.reviewed.covers(alerts.start)] = AlertOutcome.FALSE_ALARM.code
+    outcome[trial.reviewed.covers_sorted(alerts.start)] = AlertOutcome.FALSE_ALARM.code
     event = np.full(len(alerts), NONE)
     # From the weakest claim to the strongest, each overwriting the last.
-    for claim, events, link in (
-        (AlertOutcome.UNREVIEWED, trial.unreviewed, trial.belong),
-        (AlertOutcome.UNCERTAIN, trial.uncertain, trial.belong),
-        (AlertOutcome.LATE, trial.counted, trial.belong),
-        (AlertOutcome.REPEAT, trial.counted, trial.can_detect),
+    for claim, events in (
+        (AlertOutcome.UNREVIEWED, trial.unreviewed),
+        (AlertOutcome.UNCERTAIN, trial.uncertain),
+        (AlertOutcome.LATE, trial.counted),
+        (AlertOutcome.REPEAT, trial.counted),
     ):
         # Without a deadline nothing is late.
         if len(events) and not (claim is AlertOutcome.LATE and trial.rules.deadline is None):
-            earliest = link(events, alerts).earliest_events()
+            earliest = (
+                links if claim is AlertOutcome.REPEAT else trial.belong(events, alerts)
+            ).earliest_events()
             claimed = np.flatnonzero(earliest != NONE)
             outcome[claimed], event[claimed] = claim.code, events.row[earliest[claimed]]
     return outcome, event
@@ -102,7 +109,7 @@ class Outcomes:
     def alert_table(self) -> pd.DataFrame:
         return self._table("alerts", outcome=AlertOutcome.column(self.of_alert), event=self._event)
 
-    def _table(self, table: str, **added: "pd.Categorical[str] | NDArray[np.generic]") -> pd.DataFrame:
+    def _table(self, table: str, **added: pd.Categorical[str] | NDArray[np.generic]) -> pd.DataFrame:
         cameras, types = self._evidence.camera_names, self._evidence.type_names
         frame = self._evidence.tables[table]
         # The user's own column called "reason" or "event" must not be lost under ours.
@@ -114,15 +121,15 @@ class Outcomes:
     def _judge(self, trial: Trial, down: Spans) -> None:
         events, threshold = trial.counted, trial.rules.threshold
         weak = trial.alerts.score < (-np.inf if threshold is None else threshold)
-        through = trial.let_through(np.flatnonzero(~weak))
+        through = trial.let_through(strong := np.flatnonzero(~weak))
         alerts = trial.alerts
         if len(through) < len(alerts):
             # Those let through get their own outcome next.
-            self.of_alert[alerts.row[~weak]] = AlertOutcome.HELD_OFF.code
+            self.of_alert[alerts.row[strong]] = AlertOutcome.HELD_OFF.code
             alerts = alerts[through]
-        self.of_alert[alerts.row], self._event[alerts.row] = classify_unpaired(trial, alerts)
-
         links = trial.can_detect(events, alerts)
+        self.of_alert[alerts.row], self._event[alerts.row] = classify_unpaired(trial, alerts, links)
+
         paired, earliest = look_up(alerts.row, links.match()), links.earliest_alerts()
         found = paired != NONE
         self.of_alert[paired[found]] = AlertOutcome.DETECTION.code
@@ -133,11 +140,12 @@ class Outcomes:
         self._delay[events.row[found]] = alerts.start[earliest[found]] - events.start[found]
 
         missed = events[~found]
+        # An alert that was let through gives an earlier reason, so only those held off must be kept out.
+        dropped = trial.alerts[weak] if trial.rules.holdoff else trial.alerts
         fits = {
             MissReason.SYSTEM_DOWN: down.covers(missed.start),
             MissReason.TAKEN: earliest[~found] != NONE,
-            MissReason.BELOW_THRESHOLD: trial.can_detect(missed, trial.alerts[weak]).earliest_alerts()
-            != NONE,
+            MissReason.BELOW_THRESHOLD: trial.can_detect(missed, dropped).earliest_alerts() != NONE,
             MissReason.LATE: trial.belong(missed, alerts).earliest_alerts() != NONE,
         }
         codes = [reason.code for reason in fits]

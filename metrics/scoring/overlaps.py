@@ -70,12 +70,13 @@ class Overlaps:
         return _serve_in_order(self.alert[kept], self.event[kept], self.events)
 
     def detection_scores(self, scores: Scores) -> Scores:
-        """The threshold at which each further event is detected, in no order."""
+        """For each event, the score of its alert in a matching that is maximum at every threshold."""
         falling = np.argsort(-scores)
         rank = np.empty_like(falling)
         rank[falling] = np.arange(len(falling))
         owners = _serve_in_order(rank[self.alert], self.event, self.events)
-        return np.asarray(scores[falling[owners[owners != NONE]]])
+        by_rank: Scores = np.append(scores[falling], -np.inf)
+        return by_rank[owners]
 
 
 def _least(keys: Indices, values: Indices, size: int) -> Indices:

@@ -1,6 +1,7 @@
 """The tolerances by which alerts are matched to events. Forms and `--help` may import this: it is light."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from labelling.clocks import DAY, SECOND
@@ -67,6 +68,14 @@ class Rules:
             )
         last = (self.after, "after", "ends") if self.deadline is None else (self.deadline, "after", "starts")
         return f"it is raised between {_moment(self.before, 'before', 'starts')} and {_moment(*last)}"
+
+
+def types_by_rule(rules: Iterable[tuple[str, Rules]]) -> dict[Rules, list[str]]:
+    """So that a rule which several types share is said once."""
+    types: dict[Rules, list[str]] = {}
+    for name, each in dict.fromkeys(rules):
+        types.setdefault(each, []).append(name)
+    return types
 
 
 def _moment(seconds: float, side: str, edge: str) -> str:

@@ -19,7 +19,7 @@ from metrics.scoring.tallies import add_up
 from metrics.scoring.trials import reach, rules_by_type, split_by_type
 
 
-def score(evidence: Evidence, rules: Rules | Mapping[str, Rules]) -> "Scorecard":
+def score(evidence: Evidence, rules: Rules | Mapping[str, Rules]) -> Scorecard:
     """Score one system. Rules may be given by type name, and types left out then take the defaults."""
     return Scorecard(evidence, rules_by_type(evidence, rules))
 
@@ -86,7 +86,7 @@ class Scorecard:
 
     def curve(self, type: str) -> Curve:
         """The result at every threshold, whatever the rules' own."""
-        return trace_curve(self.trials[type])
+        return trace_curve(self.trials[type], self.down)
 
     def raised(self, type: str) -> Rows:
         """The alerts that an operator would have got: those that passed the threshold and the hold-off."""
@@ -94,11 +94,17 @@ class Scorecard:
         dropped = [AlertOutcome.BELOW_THRESHOLD.code, AlertOutcome.HELD_OFF.code]
         return alerts[~np.isin(self.outcomes.of_alert[alerts.row], dropped)]
 
-    def scale_warnings(self) -> list[str]:
-        """A threshold of 0.5 does nothing to scores of 0 to 100, and one of 50 silences scores of 0 to 1."""
+    def rule_warnings(self) -> list[str]:
+        """For rules that do not suit the alerts, such as a threshold of 50 on scores of 0 to 1."""
         warnings = []
         for name, trial in self.trials.items():
-            threshold, scores = trial.rules.threshold, trial.alerts.score[trial.alerts.score < np.inf]
+            alerts = trial.alerts
+            if trial.rules.iou is not None and (instants := np.count_nonzero(alerts.start == alerts.end)):
+                warnings.append(
+                    f"'{name}' is matched by overlap, but {instants:,} of its {len(alerts):,} alerts have no "
+                    "end, and so can detect nothing. Match by time instead."
+                )
+            threshold, scores = trial.rules.threshold, alerts.score[alerts.score < np.inf]
             if threshold is None or not scores.size:
                 continue
             if scores.max() <= 1 < threshold or (0 < threshold < 1 and np.mean(scores > 1) > 0.9):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from labelling.clocks import from_seconds
 from labelling.errors import Refusal
 from labelling.names import name_key
 from labelling.spans import Spans, Times
-from metrics.scoring.arrays import NONE, Indices, Mask, with_neighbours
+from metrics.scoring.arrays import NONE, Indices, Mask, Scores, with_neighbours
 from metrics.scoring.axis import Axis, Rows
 from metrics.scoring.evidence import Evidence
 from metrics.scoring.overlaps import Overlaps
@@ -34,7 +35,27 @@ class Trial:
     alerts: Rows
     weights: Weights | None = None
 
+    def weight_at(self, places: Times) -> Scores:
+        """For places in reviewed time."""
+        return self.weights.at(places) if self.weights else np.ones(len(places))
+
+    def weighted_length(self, spans: Spans) -> float:
+        """Of spans that lie in reviewed time."""
+        starts, ends = self.cut_by_weight(spans)
+        return float((ends - starts) @ self.weight_at(starts))
+
+    def cut_by_weight(self, spans: Spans) -> tuple[Times, Times]:
+        return self.weights.cut(spans) if self.weights else (spans.starts, spans.ends)
+
     def can_detect(self, events: Rows, alerts: Rows) -> Windows | Overlaps:
+        whole = events is self.counted and alerts is self.alerts
+        return self._all_links if whole else self._links(events, alerts)
+
+    @cached_property
+    def _all_links(self) -> Windows | Overlaps:
+        return self._links(self.counted, self.alerts)
+
+    def _links(self, events: Rows, alerts: Rows) -> Windows | Overlaps:
         if self.rules.iou is None and self.rules.deadline is not None:
             return self._windows(events, events.start + from_seconds(self.rules.deadline), alerts)
         return self.belong(events, alerts)
@@ -88,7 +109,7 @@ def split_by_type(evidence: Evidence, axis: Axis, alerts: Rows, rules: list[Rule
         types.shown,
         rules,
         _groups(types.of["events"][events.row], count),
-        _groups(types.of["alerts"][alerts.row], count),
+        [alerts] if count == 1 else [alerts[rows] for rows in _groups(types.of["alerts"][alerts.row], count)],
         _groups(types.of["reviewed"], count),
         strict=True,
     ):
@@ -107,7 +128,7 @@ def split_by_type(evidence: Evidence, axis: Axis, alerts: Rows, rules: list[Rule
             own[inside & sure],
             own[inside & ~sure],
             own[~inside],
-            alerts if len(its_alerts) == len(alerts) else alerts[its_alerts],
+            its_alerts,
             weights,
         )
         _refuse_absurd_windows(name, trials[name])
@@ -116,8 +137,6 @@ def split_by_type(evidence: Evidence, axis: Axis, alerts: Rows, rules: list[Rule
 
 def _groups(numbers: Indices, count: int) -> list[Indices]:
     """For each number below `count`, the positions that hold it, in order."""
-    if count == 1:
-        return [np.flatnonzero(numbers == 0)]
     order = np.argsort(numbers.astype(np.int16), kind="stable")  # Sixteen bits are sorted in linear time.
     return np.split(order, np.searchsorted(numbers[order], np.arange(count)))[1:]
 

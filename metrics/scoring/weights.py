@@ -24,9 +24,8 @@ class Weights:
         first = np.searchsorted(self.starts, reviewed.starts, "right") - 1
         span, step = spread(first, np.searchsorted(self.starts, reviewed.ends))
         stops = np.append(self.starts[1:], np.iinfo(np.int64).max)
-        return np.maximum(reviewed.starts[span], self.starts[step]), np.minimum(
-            reviewed.ends[span], stops[step]
-        )
+        starts = np.maximum(reviewed.starts[span], self.starts[step])
+        return starts, np.minimum(reviewed.ends[span], stops[step])
 
 
 def weigh(starts: Times, ends: Times, weights: Scores) -> Weights | None:

@@ -21,6 +21,8 @@ from metrics.scoring.arrays import NONE, Indices, Mask, Scores, look_up, spread
 
 _SHORT = 48
 """Up to this many alerts in a window, a plain loop is quicker than calling numpy."""
+_MANY = 200
+"""From this many groups of windows, numpy is quicker than a plain loop."""
 
 
 def match_windows(opens: Times, closes: Times, times: Times) -> Indices:
@@ -77,34 +79,63 @@ class Windows:
         return paired
 
     def detection_scores(self, scores: Scores) -> Scores:
-        """The threshold at which each further event is detected, in no order.
+        """For each event, the highest threshold at which it is detected, or minus infinity.
 
         Taking windows in order of closing, each with its earliest free alert, gives a maximum matching. This
         does so at every threshold at once. A window carries off the best score that it meets, and leaves the
         one that it held in its place: that alert is now free only at thresholds that both scores reach.
         """
-        filled = self.first < self.stop
+        filled = np.flatnonzero(self.first < self.stop)
         first, stop = self.first[filled], self.stop[filled]
         edges = _group_edges(first, np.maximum.accumulate(stop))
         alone = edges[:-1] & edges[1:]
         free = np.append(scores, -np.inf)
         unshared = np.maximum.reduceat(free, np.column_stack([first[alone], stop[alone]]).ravel())[::2]
 
+        # Groups share no alert, so in order of closing each group's windows still stand together.
         closing = np.flatnonzero(~alone)[np.argsort(stop[~alone], kind="stable")]
-        shared, cells, nothing = [], free.data.cast("B").cast("d"), -np.inf
-        for low, high in zip(first[closing].tolist(), stop[closing].tolist(), strict=True):
-            if high - low <= _SHORT:
-                held = nothing
-                for alert in range(low, high):
-                    if cells[alert] > held:
-                        cells[alert], held = held, cells[alert]
-            else:
-                best = np.maximum.accumulate(free[low:high])
-                np.minimum(free[low + 1 : high], best[:-1], out=free[low + 1 : high])
-                cells[low], held = nothing, best[-1]
-            shared.append(held)
-        found = np.append(unshared, shared)
-        return found[found > nothing]
+        first, stop, held = first[closing], stop[closing], np.full(len(closing), -np.inf)
+        left = _carry_abreast(free, first, stop, np.flatnonzero(edges[:-1][~alone]), held)
+        held[left] = _carry_in_turn(free, first[left], stop[left])
+        found = np.full(len(self.first), -np.inf)
+        found[filled[alone]], found[filled[closing]] = unshared, held
+        return found
+
+
+def _carry_abreast(free: Scores, first: Indices, stop: Indices, heads: Indices, held: Scores) -> Mask:
+    """Take the next window of every group at once, while many have a short one. Gives the windows left."""
+    left = np.ones(len(first), dtype=bool)
+    windows, ends = heads, np.append(heads[1:], len(first))
+    while len(windows) >= _MANY:
+        short = stop[windows] - first[windows] <= _SHORT
+        windows, ends = windows[short], ends[short]
+        left[windows] = False
+        moving, alerts = windows, first[windows]
+        while len(moving):
+            met, carried = free[alerts], held[moving]
+            free[alerts], held[moving] = np.minimum(met, carried), np.maximum(met, carried)
+            inside = alerts + 1 < stop[moving]
+            moving, alerts = moving[inside], alerts[inside] + 1
+        more = windows + 1 < ends
+        windows, ends = windows[more] + 1, ends[more]
+    return left
+
+
+def _carry_in_turn(free: Scores, first: Indices, stop: Indices) -> list[float]:
+    carried, cells, nothing = [], free.data.cast("B").cast("d"), -np.inf
+    for low, high in zip(first.tolist(), stop.tolist(), strict=True):
+        if high - low <= _SHORT:
+            held = nothing
+            for alert in range(low, high):
+                if cells[alert] > held:
+                    cells[alert], held = held, cells[alert]
+        else:
+            best = np.maximum.accumulate(free[low:high])
+            later = free[low + 1 : high]
+            np.minimum(later, best[:-1], out=later)
+            cells[low], held = nothing, best[-1]
+        carried.append(held)
+    return carried
 
 
 def _group_edges(first: Indices, reach: Indices) -> Mask:
@@ -126,10 +157,9 @@ def _queue(first: Indices, stop: Indices) -> Indices:
     step = 1
     while (low != high).any():
         floor, ceiling = low[step:], high[step:]
-        low[step:], high[step:] = (
-            np.minimum(np.maximum(low[:-step], floor), ceiling),
-            np.minimum(np.maximum(high[:-step], floor), ceiling),
-        )
+        raised_low, raised_high = np.maximum(low[:-step], floor), np.maximum(high[:-step], floor)
+        np.minimum(raised_low, ceiling, out=floor)
+        np.minimum(raised_high, ceiling, out=ceiling)
         step *= 2
     chosen = first.copy()
     chosen[1:] = np.maximum(first[1:], low[:-1] + turn[1:])

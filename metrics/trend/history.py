@@ -17,7 +17,7 @@ from metrics.plan.looks import record_look
 from metrics.plan.sources import Source
 from metrics.plan.state import PlanState, plan_state
 from metrics.trend.changes import found_changes
-from metrics.trend.comparing import exceeds, obstacles
+from metrics.trend.comparing import exceeds, obstacles, overlap
 from metrics.trend.model import Figure, Record
 from metrics.trend.notes import USUAL_DAYS, Change, chosen_interval, noted_changes
 from metrics.trend.records import list_records
@@ -76,6 +76,11 @@ class Series:
     @property
     def title(self) -> str:
         return f"{self.latest.system}, {self.latest.type}"
+
+    @property
+    def has_past(self) -> bool:
+        """A report that is issued again on the same footage is no trend."""
+        return not all(overlap(each, self.latest) for each in self.records)
 
     @cached_property
     def _unmeasured(self) -> list[Change]:
@@ -178,12 +183,16 @@ class History:
         return f"Held back while the test period is sealed: {held}." if self.sealed else ""
 
 
+def in_order(records: Iterable[Record]) -> list[Record]:
+    return sorted(records, key=lambda each: (each.span[1], each.issued, each.source))
+
+
 def load_history(study: Study, unrecorded: Iterable[Record] = (), today: int | None = None) -> History:
     state, standard = plan_state(study), current_standard(study)
     records = {each.id: each for each in (*unrecorded, *list_records(study))}.values()
     shown = [each for each in records if not (state and state.sealed and _in_test(state, each))]
     groups = defaultdict(list)
-    for each in sorted(shown, key=lambda each: (each.span[1], each.issued, each.source)):
+    for each in in_order(shown):
         renamed = standard.find(each.type)
         groups[name_key(each.system), name_key(renamed.name if renamed else each.type)].append(each)
     days, noted = chosen_interval(study) or USUAL_DAYS, noted_changes(study)

@@ -1,15 +1,13 @@
 """What the manager tells the trend: changes on site, and how often to evaluate. It is light to import."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
 from labelling.clocks import has_clock, show_date
 from labelling.errors import Refusal
 from labelling.names import listed, name_key
-
-if TYPE_CHECKING:
-    from labelling.study import Study
+lazy from labelling.study import Study
+lazy from labelling.tables import parse_time
 
 KINDS = ("model", "threshold", "camera", "lighting", "process")
 USUAL_DAYS, MOST_DAYS = 180, 3660
@@ -39,7 +37,7 @@ class Change:
         return f"{self.kind.capitalize()}: {self.note}" if self.note else self.kind.capitalize()
 
 
-def note_change(study: "Study", at: int, kind: str, note: str, system: str = "") -> None:
+def note_change(study: Study, at: int, kind: str, note: str, system: str = "") -> None:
     note = " ".join(note.split())
     if kind not in KINDS:
         raise Refusal(f"A change is one of {listed(KINDS)}.")
@@ -56,11 +54,11 @@ def note_change(study: "Study", at: int, kind: str, note: str, system: str = "")
         edit.put("changes", {"id": edit.next_id("changes"), **change})
 
 
-def noted_changes(study: "Study") -> list[Change]:
+def noted_changes(study: Study) -> list[Change]:
     return [Change(**row) for row in study.rows("SELECT * FROM changes ORDER BY id")]
 
 
-def withdraw_change(study: "Study", number: int) -> None:
+def withdraw_change(study: Study, number: int) -> None:
     found = next((each for each in noted_changes(study) if each.id == number), None)
     if found is None:
         raise Refusal(f"No change with the number {number} has been noted.")
@@ -68,12 +66,12 @@ def withdraw_change(study: "Study", number: int) -> None:
         edit.remove("changes", [number])
 
 
-def chosen_interval(study: "Study") -> int | None:
+def chosen_interval(study: Study) -> int | None:
     """Days from the end of one evaluation's footage until the next is due, if the manager has said."""
     return next((int(row["days"]) for row in study.rows("SELECT days FROM schedule")), None)
 
 
-def set_interval(study: "Study", days: int) -> None:
+def set_interval(study: Study, days: int) -> None:
     if not 1 <= days <= MOST_DAYS:
         raise Refusal(f"Give a number of days from 1 to {MOST_DAYS:,}.")
     if days != chosen_interval(study):
@@ -83,8 +81,6 @@ def set_interval(study: "Study", days: int) -> None:
 
 def typed_moment(words: str, zone: str) -> int:
     """A day alone stands for its start."""
-    from labelling.tables import parse_time
-
     if not words.strip():
         raise Refusal(_NO_DATE)
     return parse_time(words if ":" in words else f"{words.strip()} 00:00", zone)

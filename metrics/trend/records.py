@@ -2,23 +2,22 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from labelling.clocks import now
+lazy import pandas as pd
+
 from labelling.errors import Refusal
 from labelling.names import counted, name_key, natural_order
 from labelling.standard import Change, Standard
 from labelling.study import Study
 from labelling.study.edits import digest_of
-from metrics.plan.scope import by_camera
+from metrics.plan.scope import by_camera, inside
 from metrics.report.manifest import MANIFEST, digest, read_manifest
 from metrics.trend.model import EvaluationsFile, Figure, Record
-
-if TYPE_CHECKING:
-    from metrics.evaluation import Evaluation
+lazy from metrics.evaluation import Evaluation
 
 EVALUATIONS_FILE = "evaluations.json"
 
@@ -46,30 +45,38 @@ def wordings(study: Study, type_name: str) -> list[str]:
     return list(digests) or [meaning_digest(Standard(), type_name)]
 
 
-def as_records(study: Study, evaluations: Sequence["Evaluation"], issued: int) -> list[Record]:
-    return [record for each in evaluations for record in _records(study, each, issued)]
+def systems_heard_of(study: Study) -> list[str]:
+    """Also those whose alerts were withdrawn, and those known only from an earlier report."""
+    imported = [row["name"] for row in study.rows("SELECT name FROM systems_history")]
+    return list(dict.fromkeys([*imported, *(each.system for each in list_records(study))]))
 
 
-def _records(study: Study, evaluation: "Evaluation", issued: int) -> Iterator[Record]:
+def as_records(study: Study, evaluations: Sequence[Evaluation], issued: int) -> list[Record]:
+    standards = {name: wordings(study, name) for each in evaluations for name in each.scorecard.by_type}
+    return [record for each in evaluations for record in records_of(each, standards, issued)]
+
+
+def records_of(
+    evaluation: Evaluation, standards: Mapping[str, Sequence[str]], issued: int
+) -> Iterator[Record]:
+    """`standards` has the `wordings` of each type. A threshold that was only tried is no part of a trend."""
     events, reviewed = evaluation.evidence.events, evaluation.evidence.reviewed
     drawn_from = [camera for camera, spans in evaluation.sample.population.items() if spans]
     for name, tally in evaluation.scorecard.by_type.items():
-        time = by_camera(reviewed[reviewed["type"].astype(str).map(name_key).isin(["", name_key(name)])])
+        time = by_camera(_of_types(reviewed, "", name))
         watched = {camera: list(time[camera]) for camera in sorted(time, key=natural_order) if time[camera]}
-        if not watched:
+        if not watched or tally.rules.threshold != evaluation.system.threshold:
             continue
-        own = events[events["type"].astype(str).map(name_key) == name_key(name)]
+        own = _of_types(events, name)
         # Events elsewhere are no input, and might be those of a sealed test.
         marked = sorted(
-            (str(camera), *row)
-            for camera, rows in own.groupby("camera", observed=True)
-            if str(camera) in watched
-            for row in rows.loc[time[str(camera)].covers(rows["start"]), ["start", "end", "certain"]]
-            .to_numpy("int64")
-            .tolist()
+            (str(camera), start, end, int(certain))
+            for camera, start, end, certain in own.loc[
+                inside(time, own), ["camera", "start", "end", "certain"]
+            ].itertuples(index=False)
         )
         rules: dict[Any, Any] = asdict(tally.rules)
-        standard, *reworded = wordings(study, name)
+        standard, *reworded = standards[name]
         yield Record(
             system=evaluation.system.name,
             version=evaluation.system.version.name,
@@ -95,15 +102,19 @@ def _records(study: Study, evaluation: "Evaluation", issued: int) -> Iterator[Re
         )
 
 
-def evaluations_json(study: Study, evaluations: Sequence["Evaluation"], issued: int) -> str:
+def _of_types(rows: pd.DataFrame, *names: str) -> pd.DataFrame:
+    wanted = set(map(name_key, names))
+    return rows[rows["type"].isin([each for each in rows["type"].unique() if name_key(str(each)) in wanted])]
+
+
+def evaluations_json(records: Sequence[Record], synthetic: bool) -> str:
     """What a report's folder holds so that it can join a trend."""
-    records = tuple(as_records(study, evaluations, issued))
-    document = EvaluationsFile(synthetic=study.synthetic, evaluations=records)
+    document = EvaluationsFile(synthetic=synthetic, evaluations=tuple(records))
     return json.dumps(document.model_dump(mode="json"), indent=1) + "\n"
 
 
-def record_evaluations(study: Study, evaluations: Sequence["Evaluation"], report_fingerprint: str) -> None:
-    _keep(study, as_records(study, evaluations, now()), report_fingerprint, None)
+def record_evaluations(study: Study, records: Sequence[Record], report_fingerprint: str) -> None:
+    _keep(study, records, report_fingerprint, None)
 
 
 def add_report_folder(study: Study, folder: Path) -> int:
@@ -118,6 +129,8 @@ def add_report_folder(study: Study, folder: Path) -> int:
         raise Refusal(f"{path} is damaged: it is not the JSON that a report holds.") from error
     if document.synthetic and not study.synthetic:
         raise Refusal(f"{folder} is a report on the demo's made-up footage, so it cannot join a real trend.")
+    if fault := next(filter(None, map(Record.discrepancy, document.evaluations)), None):
+        raise Refusal(f"{path} has been altered since the report was issued: {fault}.")
     return _keep(study, document.evaluations, digest(manifest), folder.resolve().name)
 
 

@@ -101,7 +101,9 @@ def _ground(site: Site) -> Pixels:
     _letter(image, site.view, "RESTRICTED", "#eadfd2", (*site.restricted.at(0.5, 0.24), 0), 1.05, (0, 1.5, 0))
     wear = Image.fromarray(np.random.default_rng(1).normal(1, 0.012, (10, 8)).astype(np.float32))
     patches = np.asarray(wear.resize((WIDTH, HEIGHT), Image.Resampling.BICUBIC))
-    return np.asarray(np.asarray(image.reduce(FINE)) * patches[..., None], dtype=np.float32)
+    painted = np.array(image.reduce(FINE), np.float32)
+    painted *= patches[..., None]
+    return painted
 
 
 def _shadows(site: Site) -> Pixels:

@@ -28,7 +28,7 @@ class Shape(NamedTuple):
     width: float = 0
     normal: Point | None = None
 
-    def shadow(self, colour: Colour) -> "Shape":
+    def shadow(self, colour: Colour) -> Shape:
         fallen = [(x - z * SUN[0] / SUN[2], y - z * SUN[1] / SUN[2], 0.0) for x, y, z in self.points]
         return Shape(fallen, colour, self.width * 0.55)
 

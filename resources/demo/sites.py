@@ -25,7 +25,7 @@ class Area(NamedTuple):
     def markings(self) -> list[Shape]:
         return [patch(YELLOW, *self), patch("#96605a", *self.inset(0.18))]
 
-    def inset(self, by: float) -> "Area":
+    def inset(self, by: float) -> Area:
         return Area(self.x0 + by, self.x1 - by, self.y0 + by, self.y1 - by)
 
 

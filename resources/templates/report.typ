@@ -7,17 +7,20 @@
   fail: ("#b3261e", "#fceceb"),
   inconclusive: ("#5d6877", "#f3f5f8"),
 )
+#let margin = (x: 19mm, top: 16mm, bottom: 19mm)
 #let strong-text = text.with(weight: 600)
 #let note = text.with(size: 7.3pt, fill: muted)
 
 #set document(title: report.title + ": video analytics evaluation")
-#set text(font: ("Inter", "Noto Sans", "Noto Sans Arabic"), size: 8.6pt, fill: ink, lang: "en", region: "gb")
+#let bundled = ("Inter", ..("Arabic", "Hebrew", "Devanagari", "Thai").map(script => "Noto Sans " + script))
+#set text(font: bundled, size: 8.6pt, fill: ink, lang: "en", region: "gb")
 #set text(features: (calt: 0), hyphenate: false)
+#show regex("\\bp [=<] "): it => it.text.replace(" ", "\u{a0}")
 #set par(leading: 0.58em, spacing: 1em)
 #set block(spacing: 9pt)
 #set page(
   paper: "a4",
-  margin: (x: 19mm, top: 16mm, bottom: 19mm),
+  margin: margin,
   footer: context note[#report.footer #h(1fr) Page #counter(page).display() of #counter(page).final().first()],
 )
 #set heading(numbering: (..numbers) => if numbers.pos().len() == 1 { str(numbers.pos().first()) })
@@ -41,7 +44,7 @@
 #let cards(it) = {
   titled(it.title)
   block(breakable: false, grid(
-    columns: (1fr,) * 4, gutter: 4pt, inset: 6pt, stroke: 0.5pt + rule,
+    columns: (1fr,) * 4, gutter: 4pt, inset: 6pt, stroke: (x, y) => if 4 * y + x < it.cards.len() { 0.5pt + rule },
     ..it.cards.map(card => stack(
       spacing: 4.5pt,
       note(card.caption),
@@ -51,25 +54,33 @@
   ))
 }
 
-#let rows(it) = {
+#let rows(it, has-note) = {
   let (count, pairs) = (it.rows.first().len(), it.header == ())
+  let abreast = it.header.len() == 6 and it.header.slice(0, 3) == it.header.slice(3)
   let header = it.header.map(cell => note(weight: 600, cell))
   let cells = it.rows.enumerate().map(((number, row)) => row.enumerate().map(((column, cell)) => {
     if it.total and number == it.rows.len() - 1 { strong-text(cell) }
-    else if pairs and column == 0 { text(fill: muted, cell) } else { cell }
+    else if it.fine_print and "\n" in cell {
+      let (first, ..rest) = cell.split("\n")
+      let fill = if first in ("pass", "fail") { rgb(banners.at(first).first()) } else { ink }
+      stack(spacing: 3.4pt, text(weight: if column == 0 or first == "inconclusive" { 400 } else { 600 }, fill: fill, first), ..rest.map(note))
+    } else if pairs and column == 0 { text(fill: muted, cell) }
+    // A crowded table breaks a cell before its interval, not inside it.
+    else if count > 7 { cell.replace(" (", "\n(") } else { cell }
   }))
   titled(it.title)
   set text(size: 7.9pt)
   show regex("[0-9a-f]{32,64}"): text.with(font: "DejaVu Sans Mono", size: 6.8pt)
   // A row is kept on one page, unless it could be longer than one.
   set table.cell(breakable: it.rows.any(row => row.any(cell => cell.len() > 4000)))
-  block(breakable: it.rows.len() > 9 or pairs, width: if not pairs and count < 4 and it.words == 1 { 62% } else { 100% }, table(
-    columns: if pairs { (34mm, 1fr) } else if count > 7 { count } else {
+  block(sticky: has-note, breakable: it.rows.len() > 18 or pairs or it.rows.any(row => row.join().len() > 300), width: if not pairs and count < 4 and it.words == 1 { 62% } else { 100% }, table(
+    columns: if pairs { (34mm, 1fr) } else if it.fine_print { (1fr,) * count } else if count > 7 { count } else {
       range(count).map(column => if it.wide.at(column, default: false) { 1fr } else { auto })
     },
     align: (x, y) => (if x < it.words { left } else { right }) + (if y == 0 and not pairs { bottom } else { top }),
-    inset: (x, y) => (y: 3.2pt, left: if x == 0 { 0pt } else if x < it.words or count > 7 { 8pt } else { 18pt }, right: 0pt),
-    stroke: (x, y) => (bottom: if y == 0 and not pairs { 0.5pt + muted } else { 0.4pt + rule }),
+    inset: (x, y) => (y: 3.2pt, left: if x == 0 { 0pt } else if it.fine_print { 3pt } else if count > 7 { 8pt } else if x < it.words { 12pt } else { 18pt }, right: 0pt),
+    stroke: (x, y) => (bottom: if y == 0 and not pairs { 0.5pt + muted } else { 0.4pt + rule },
+      left: if abreast and x == 3 { 0.5pt + muted }),
     ..if not pairs { (table.header(..header),) },
     ..cells.flatten(),
   ))
@@ -81,22 +92,37 @@
   box(width: 33%, inset: (right: 5pt, bottom: 5pt), stack(spacing: 3pt, image(file, width: 100%), note(it.caption)))
 }
 
-#block(width: 100%, inset: (top: 9pt), stroke: (top: 2.5pt + accent), stack(
+#let title = block(width: 100%, inset: (top: 9pt), stroke: (top: 2.5pt + accent), stack(
   spacing: 8pt,
   strong-text(size: 7.5pt, fill: accent, tracking: 0.06em, upper[Video analytics evaluation]),
   strong-text(size: 21pt, report.title),
   text(fill: muted, report.subtitle),
 ))
 
-#for (number, part) in report.parts.enumerate() {
-  // A short summary shares its page.
-  if number == 1 and report.parts.first().blocks.filter(it => it.kind == "cards").len() > 1 { pagebreak(weak: true) }
+#let set-part(number, part) = {
   heading(part.title)
   for (place, it) in part.blocks.enumerate() {
+    let next = part.blocks.at(place + 1, default: (kind: none))
     if it.kind == "heading" { heading(level: 2, it.text) }
-    else if it.kind == "text" { paragraph(it, it.lead != "" and part.blocks.at(place + 1, default: it).kind == "table") }
+    else if it.kind == "text" {
+      // The closing words are kept together, so that no page holds only the log's hash.
+      let leads-in = next.kind == "cards" or next.at("tone", default: none) == "caution" or number == report.parts.len() - 1
+      paragraph(it, leads-in or (it.lead != "" and next.kind == "table"))
+    }
     else if it.kind == "cards" { cards(it) }
-    else if it.kind == "table" { rows(it) }
+    else if it.kind == "table" { rows(it, it.rows.len() <= 18 and next.at("tone", default: none) == "note") }
     else { picture(it, str(number) + "-" + str(place) + ".jpg") }
   }
 }
+
+// A little smaller, if that keeps it to one page. Beyond that it runs on.
+#let on-one-page(body) = context {
+  let (width, height) = (page.width - 2 * margin.x, page.height - margin.top - margin.bottom)
+  let share = (100%, 95%, 90%, 85%, 80%).find(share => measure(body, width: width / float(share)).height * share < height)
+  if share in (100%, none) { body } else { scale(share, reflow: true, block(width: width / float(share), body)) }
+}
+
+#let opening = title + set-part(0, report.parts.first())
+#if report.front_page { on-one-page(opening) + pagebreak(weak: true) } else { opening }
+#for (number, part) in report.parts.enumerate().slice(1) { set-part(number, part) }
+#if report.notice != "" { paragraph((lead: "", text: report.notice, tone: "caution"), false) }

@@ -65,7 +65,7 @@ def _loop(kind):
     }[codec]
     with _drafted(path) as output:
         stream = output.add_stream(codec, rate=FPS, options=options)
-        stream.width, stream.height, stream.bit_rate = WIDTH, HEIGHT, 4_000_000
+        stream.cctx.width, stream.cctx.height, stream.cctx.bit_rate = WIDTH, HEIGHT, 4_000_000
         for number, planes in enumerate(_pictures()):
             frame = av.VideoFrame.from_ndarray(planes, format="yuv420p")
             frame.pts = number

@@ -43,7 +43,7 @@ def scan(quick):
     for kind in KINDS:
         path = footage(kind, length)
         piece = recording_of(path), 0
-        with empty_cache(), Workers(PROCESSES, low_priority=True) as workers:
+        with empty_cache(), Workers(PROCESSES, urgent=False) as workers:
             workers.submit(bool, scan_recording).result()
             ours = seconds(lambda piece=piece: scan_pieces([piece], workers, 1, bool), repeats=1)
         bare = seconds(lambda path=path: decode(path), repeats=1)
@@ -61,7 +61,7 @@ def sweep(quick):
     scan_recording(recording)
     copies = range(12 if quick else 45)
     reel = Reel(replace(recording, id=each, start=each * recording.length) for each in copies)
-    with Workers(FOLDING_PROCESSES, low_priority=False) as workers:
+    with Workers(FOLDING_PROCESSES, urgent=True) as workers:
         deck, cleared, spent = Deck(workers), 0, 0
         deck.deal(Survey(reel, 0, reel.recorded.length), reel.recorded)
         while True:

@@ -16,6 +16,7 @@ import numpy as np
 import pandas as pd
 
 from labelling.clocks import SECOND
+from labelling.spans import Spans
 from metrics.scoring import Evidence, Rules, match_windows
 from metrics.scoring.axis import Axis
 from metrics.scoring.curves import trace_curve
@@ -122,11 +123,11 @@ def match_on(site, quick):
 
 
 def sed_python():
-    """It needs an older pandas than ours, and `pkg_resources`."""
+    """It needs `pkg_resources`, an older pandas than ours, and numba, which has no build for Python 3.15."""
     home = inputs_folder() / "sed-scores-eval"
     python = home / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     if not (home / "ready").exists():
-        subprocess.run(["uv", "venv", "-q", "--allow-existing", "--python", sys.executable, home], check=True)
+        subprocess.run(["uv", "venv", "-q", "--allow-existing", "--python", "3.14", home], check=True)
         wanted = ["sed_scores_eval==0.0.4", "pandas<3", "setuptools<81"]
         subprocess.run(["uv", "pip", "install", "-q", "--python", python, *wanted], check=True)
         (home / "ready").touch()
@@ -144,7 +145,7 @@ def curve_on(site):
 
     def trace():
         axis = Axis(evidence, reach(rules))
-        return trace_curve(split_by_type(evidence, axis, axis.rows("alerts"), rules)["intrusion"])
+        return trace_curve(split_by_type(evidence, axis, axis.rows("alerts"), rules)["intrusion"], Spans())
 
     ours, our_time = trace(), seconds(trace, 20 if site.alerts < 10_000 else 3)
     events, alerts = site.tables()
@@ -187,7 +188,7 @@ def score_files(quick):
             [sys.executable, "-m", "main", "score", *files, *rules, "--curve", "--json"],
             [sys.executable, PEERS / "pandas_score.py", folder, str(WINDOW), str(THRESHOLD)],
         )
-        turns = [[run(command) for command in commands] for _ in range(1 if quick and cases else 3)]
+        turns = [[run(command) for command in commands] for _ in range(1 if quick and cases else 7)]
         ours, peer = (min(runs, key=lambda each: each[0]) for runs in zip(*turns, strict=True))
         tally = ours[1]["by_type"]["intrusion"]
         unpaired = tally["false_alarms"] + tally["repeats"] + tally["late_alerts"]

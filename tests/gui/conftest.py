@@ -15,4 +15,7 @@ def default_settings():
 def ui_thread(qapp):
     with as_ui_thread():
         yield
+        # What a failed test leaves open would take the next one's keys and clicks.
+        for window in qapp.topLevelWidgets():
+            window.close()
         gc.collect()  # Or the next test's threads would.

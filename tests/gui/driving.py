@@ -5,13 +5,18 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
+from gui.work import Job
+
 PATIENCE = 30_000
 
 
 def bring_up(qtbot, window):
+    def in_front():
+        window.activateWindow()  # Again and again, as a progress bar that appears late takes its place.
+        return window.isActiveWindow()
+
     window.show()
-    window.activateWindow()
-    qtbot.waitUntil(window.isActiveWindow, timeout=PATIENCE)
+    qtbot.waitUntil(in_front, timeout=PATIENCE)
     return window
 
 
@@ -22,9 +27,21 @@ def press(window, *keys):
 
 def settle(qtbot, player):
     """Wait until every key so far has had its effect on the picture."""
-    frames = []
-    player.when_exact(frames.append)
-    qtbot.waitUntil(lambda: bool(frames), timeout=PATIENCE)
+    frames, asked_of = [], []
+
+    def settled():
+        # Loading other footage, as signing off does a moment later, drops whatever was waiting.
+        if player._playback._route not in asked_of:
+            asked_of.append(player._playback._route)
+            player.when_exact(frames.append)
+        return bool(frames)
+
+    qtbot.waitUntil(settled, timeout=PATIENCE)
+
+
+def finish_work(qtbot, parent):
+    """Wait for the jobs under it, and for any that they lead to."""
+    qtbot.waitUntil(lambda: not parent.findChildren(Job), timeout=PATIENCE)
 
 
 def visible(qtbot, parent, kind, wanted=lambda widget: True):
@@ -47,9 +64,13 @@ def type_into(editor, words):
 
 
 def drop(window, *paths):
+    """As from a file manager that would rather move them."""
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(path) for path in paths])
-    how = (Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
+    offered = Qt.DropAction.CopyAction | Qt.DropAction.MoveAction
+    how = (offered, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier)
     middle = QPointF(window.rect().center())
-    QApplication.sendEvent(window, QDragEnterEvent(middle, *how))
-    QApplication.sendEvent(window, QDropEvent(middle, *how))
+    for event in (QDragEnterEvent(middle, *how), QDropEvent(middle, *how)):
+        event.setDropAction(Qt.DropAction.MoveAction)
+        QApplication.sendEvent(window, event)
+        assert event.dropAction() == Qt.DropAction.CopyAction

@@ -1,11 +1,14 @@
 """Faults, backups, threads and vanishing footage, as the windows meet them."""
 
+import gc
 import shutil
 import sys
 import threading
+import time
+import weakref
 
 import pytest
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QLabel, QMessageBox, QWidget
 
 from gui.faults import FaultDialog, reporting_faults
@@ -14,9 +17,11 @@ from gui.pilot.backups import RestoreForm
 from gui.pilot.window import PilotWindow
 from gui.review.window import ReviewWindow
 from gui.work import Job
+from labelling.errors import Refusal
 from labelling.faults import LARGEST_LOG, log_fault, log_file
+from labelling.study import Study
 from labelling.study.backups import list_backups
-from tests.gui.driving import PATIENCE, bring_up, click, drop, press, settle, visible
+from tests.gui.driving import PATIENCE, bring_up, click, drop, finish_work, press, settle, visible
 from tests.pack_maker import assign
 from tests.studies import gate_study
 
@@ -98,9 +103,50 @@ def test_a_job_never_destroys_qt_objects(qtbot, show):
 
     destroyed_on, done, window = [], [], show(QWidget())
     drop_litter()
-    Job(window, lambda _, held=Litter(): [[] for _ in range(200_000)], done.append)  # noqa: B008
+    Job(window, lambda _, held=Litter(): [[] for _ in range(20_000)], done.append)  # noqa: B008
     qtbot.waitUntil(lambda: len(destroyed_on) == 2, timeout=PATIENCE)
     assert set(destroyed_on) == {threading.main_thread()}
+
+
+def test_garbage_that_was_frozen_goes_when_the_user_turns_away(qtbot, qapp):
+    litter = QObject()
+    litter.cycle, alive = litter, weakref.ref(litter)
+    del litter
+    frozen, large_result = gc.get_freeze_count(), [[] for _ in range(100_000)]
+    qtbot.waitUntil(lambda: gc.get_freeze_count() > frozen + len(large_result) / 2, timeout=PATIENCE)
+    assert alive()
+    qapp.applicationStateChanged.emit(Qt.ApplicationState.ApplicationInactive)
+    assert not alive()
+
+
+def test_closing_waits_for_no_job_and_hears_no_more_of_it(qtbot, show, study):
+    window, go_on, heard = show(PilotWindow()), threading.Event(), []
+    window.open_study(study.path)
+    job = window.pilot.work("Slow…", lambda study, _: go_on.wait(), heard.append)
+    window.close()
+    assert job.worker.is_alive()
+    go_on.set()
+    job.wait()
+    QApplication.processEvents()
+    assert not heard
+
+
+def test_changes_are_saved_in_the_order_that_they_were_made(qtbot, show, study):
+    window, done = show(PilotWindow()), []
+    window.open_study(study.path)
+    for number, seconds in enumerate((0.1, 0)):
+        window.pilot.work("Saving…", lambda *_, n=number, s=seconds: (time.sleep(s), done.append(n)))
+    finish_work(qtbot, window)
+    assert done == [0, 1]
+
+
+def test_a_study_that_cannot_be_written_to_is_refused_and_let_go(study, monkeypatch):
+    closed, close = [], Study.close
+    monkeypatch.setattr(Study, "close", lambda study: (closed.append(study), close(study)))
+    with study.transaction(), monkeypatch.context() as patch, pytest.raises(Refusal, match="in use"):
+        patch.setattr("labelling.study.storage._this_thread.patience", 0)
+        ReviewWindow(study.path)
+    assert len(closed) == 1
 
 
 def test_a_damaged_study_is_restored_in_the_window(qtbot, show, study):

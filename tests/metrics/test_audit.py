@@ -9,7 +9,6 @@ from labelling.footage.corrections import stretch
 from labelling.packs.merging import merge_packs
 from labelling.reviews.review import Review
 from labelling.tables import ALERTS, ReadOptions, read_table
-from metrics.alerts import rows
 from metrics.alerts.store import Coverage, import_alerts, list_imports, withdraw_import
 from metrics.audit import chain_fingerprint, verify_study
 from metrics.clocks.checks import add_check
@@ -94,12 +93,11 @@ def test_a_change_behind_the_logs_back_is_named(study, sql, fault):
     assert not audit.sound and fault in audit.verdict
 
 
-def test_the_cache_cannot_vouch_for_the_study(study, monkeypatch):
-    monkeypatch.setattr(rows, "_CACHED_FROM", 1)
-    take_alerts(study, "cached.csv", ("gate", "fall", 2, 0.9, "a"))
+def test_the_packed_copy_cannot_vouch_for_the_rows(study):
+    take_alerts(study, "packed.csv", ("gate", "fall", 2, 0.9, "a"))
     study.db.executescript("UPDATE alerts SET score = 0.1 WHERE id = (SELECT max(id) FROM alerts)")
     assert verify_study(study).faults == [
-        "The alerts from 'cached.csv' differ from those that were imported."
+        "The alerts from 'packed.csv' differ from those that were imported."
     ]
 
 
@@ -112,5 +110,5 @@ def test_only_an_earlier_fingerprint_shows_a_clean_cut(study):
     assert verify_study(study, f" {noted.upper()}\n").noted_at == entry
     study.db.executescript(f"DELETE FROM log WHERE id >= {entry}")
     assert verify_study(study).sound and "not in its log" in verify_study(study, noted).verdict
-    with pytest.raises(Refusal, match="not a study's fingerprint"):
+    with pytest.raises(Refusal, match="not a fingerprint"):
         verify_study(study, noted[:6])

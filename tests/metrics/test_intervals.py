@@ -67,7 +67,7 @@ def test_a_proportion_is_covered(days, events_a_day, spread):
     random = np.random.default_rng(days)
     chances = special.expit(random.normal(1.5, spread, (PILOTS, days)))
     trials = random.poisson(events_a_day, chances.shape)
-    estimates = map(proportion, random.binomial(trials, chances), trials)
+    estimates = map(proportion, random.binomial(trials, chances), trials, strict=True)
     assert coverage(estimates, chances.mean()) >= 0.9
 
 
@@ -79,7 +79,7 @@ def test_a_rate_is_covered(days, truth, spread):
     random = np.random.default_rng(days)
     exposures = random.uniform(5, 40, (PILOTS, days))
     counts = random.poisson(truth * exposures * weather(random, days, spread))
-    assert coverage(map(rate, counts, exposures), truth) >= 0.9
+    assert coverage(map(rate, counts, exposures, strict=True), truth) >= 0.9
 
 
 def test_weather_defeats_the_plain_poisson_interval():

@@ -127,5 +127,6 @@ class AlertsForm(Form):
             )
 
     def _done(self, stored: Stored) -> None:
+        self.preview.export = None  # Or losing the focus would check it all over again.
         self.imported.emit(stored)
         self.accept()

@@ -12,6 +12,7 @@ from gui.pilot.page import Page, Pilot
 from gui.pilot.table_form import TableForm
 from gui.rows import Column, Rows
 from gui.widgets import STRETCH, ask, button, column, frame, named, row, scrolling, text
+from gui.work import once_imported
 from labelling.names import counted
 from labelling.study import Study
 from labelling.tables import OUTAGES, Table
@@ -21,6 +22,7 @@ from metrics.alerts.store import Import, Stored, list_imports, withdraw_import
 from metrics.alerts.suffixes import ALERT_SUFFIXES
 from metrics.plan.state import plan_state, sealed_rows
 from metrics.systems import System, list_systems, set_live_threshold
+lazy from gui.pilot.alerts.forms import AlertsForm
 
 
 @dataclass(frozen=True)
@@ -138,17 +140,24 @@ class AlertsPage(Page[list[SystemData]]):
         choose_paths(self, "Import alerts", lambda paths: self.take(paths[0]), kinds)
 
     def take(self, path: Path) -> None:
-        from gui.pilot.alerts.forms import AlertsForm
+        def open_form(kind: type[AlertsForm]) -> None:
+            form = kind(self.pilot, path, partial(sealed_rows, plan_state(self.pilot.study)))
+            form.imported.connect(self._announce)
+            form.open()
 
-        form = AlertsForm(self.pilot, path, partial(sealed_rows, plan_state(self.pilot.study)))
-        form.imported.connect(self._announce)
-        form.open()
+        once_imported(self, "gui.pilot.alerts.forms:AlertsForm", open_form)
 
     def _announce(self, stored: Stored) -> None:
+        def announce(unmapped: bool) -> None:
+            advice = "Now say what its names mean." if unmapped else "Results compares them with the labels."
+            self.pilot.announced.emit(f"{stored.summary()} {advice}")
+
         self._wanted = stored.system.id
-        unmapped = any(name_map(self.pilot.study, stored.system, kind).undecided for kind in KINDS)
-        next_step = "Now say what its names mean." if unmapped else "Results compares them with the labels."
-        self.pilot.announced.emit(f"{stored.summary()} {next_step}")
+        self.pilot.work(
+            "Matching names…",
+            lambda study, _: any(name_map(study, stored.system, kind).undecided for kind in KINDS),
+            announce,
+        )
 
     def _choose_outages(self) -> None:
         system, title = self._system, "Import outages"
@@ -163,12 +172,12 @@ class AlertsPage(Page[list[SystemData]]):
         )
 
     def _map(self, kind: Kind, choices: dict[str, str | None]) -> None:
-        map_names(self.pilot.study, self._system, {kind: choices})
-        self.pilot.edited.emit()
+        system = self._system
+        self.pilot.work("Saving…", lambda study, _: map_names(study, system, {kind: choices}))
 
     def _set_threshold(self) -> None:
-        set_live_threshold(self.pilot.study, self._system, self.threshold.number)
-        self.pilot.edited.emit()
+        system, threshold = self._system, self.threshold.number
+        self.pilot.work("Saving…", lambda study, _: set_live_threshold(study, system, threshold))
 
     def _withdraw(self) -> None:
         if chosen := self._imports.current:

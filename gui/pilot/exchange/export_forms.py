@@ -49,8 +49,7 @@ class ExportForm(_FolderForm):
         super().__init__(pilot, "Export labels", "labels")
         self.whose, self.kind = QComboBox(), QComboBox()
         self.whose.addItem("The reference, as it is scored")
-        for person in reviewers(pilot.study):
-            self.whose.addItem(f"The work of {person}", person)
+        Job(self, self._find_reviewers, self._offer_reviewers, self.refuse)
         self.kind.addItems(list(_FORMATS))
         left_out = text(LEFT_OUT["csv"], "muted", wrap=True)
         left_out.setMinimumHeight(3 * left_out.fontMetrics().lineSpacing())
@@ -58,6 +57,14 @@ class ExportForm(_FolderForm):
         self.set_body(
             column(fields(("Labels", self.whose), ("Format", self.kind), self._folder_row), left_out)
         )
+
+    def _find_reviewers(self, _: Progress) -> list[str]:
+        with self._pilot.study.again() as study:
+            return reviewers(study)
+
+    def _offer_reviewers(self, people: list[str]) -> None:
+        for person in people:
+            self.whose.addItem(f"The work of {person}", person)
 
     def submit(self) -> None:
         wanted = self._target(), _FORMATS[self.kind.currentText()], self.whose.currentData()

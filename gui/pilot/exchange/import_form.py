@@ -21,7 +21,7 @@ _LABEL_FILES = "Labels (*.csv *.tsv *.txt *.xlsx *.xls *.ods *.boris *.eaf *.jso
 
 
 class LabelsForm(Form):
-    def __init__(self, pilot: Pilot, *paths: Path | None) -> None:
+    def __init__(self, pilot: Pilot, *paths: Path) -> None:
         super().__init__(pilot.window, "Import labels", "Import")
         self._pilot, zone = pilot, pilot.study.zone.key
         self.reviewer = QLineEdit(placeholderText="The person or team who made them")
@@ -54,8 +54,8 @@ class LabelsForm(Form):
         self.set_body(column(fields(("Labelled by", self.reviewer)), self._tabs, grow=self._tabs))
         self.resize(960, 660)
         self._show_next_step()
-        if given := list(filter(None, paths)):
-            self.set_files(given)
+        if paths:
+            self.set_files(list(paths))
 
     def _invitation(self) -> QWidget:
         lines = (

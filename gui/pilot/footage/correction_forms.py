@@ -1,12 +1,13 @@
 """Putting right footage that is already in the study."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit
 
+from gui.pilot.edit_form import EditForm
 from gui.pilot.footage.overview import CameraFootage
-from gui.pilot.forms import Form, NumberBox, ZoneBox, fields
+from gui.pilot.forms import NumberBox, ZoneBox, fields
 from gui.pilot.page import Pilot
 from gui.rows import Column, Rows
 from gui.widgets import STRETCH, button, column, row, text
@@ -22,23 +23,15 @@ OVERLAY = "The detector's boxes are burned into the picture"
 _WORK_FOLLOWS = "Labels, counts and watched time stay on their frames."
 
 
-class _EditForm(Form):
-    def __init__(self, pilot: Pilot, title: str, verb: str) -> None:
-        super().__init__(pilot.window, title, verb)
-        self._pilot = pilot
-        self.setMinimumWidth(600)
-
-    def _apply(self, change: Callable[[Study], object]) -> None:
-        self._pilot.work("Saving…", lambda study, _: change(study), lambda _: self.accept(), self.refuse)
-
-
-class _FilesForm(_EditForm):
+class _FilesForm(EditForm):
     """For the file in hand, or for more of its camera's."""
 
     def __init__(self, pilot: Pilot, title: str, verb: str, time: CameraFootage, file: Recording) -> None:
         super().__init__(pilot, title, verb)
+        self.setMinimumWidth(600)
         self._camera, every = time.camera, time.recordings
-        in_folder = [each for each in every if each.path.parent == file.path.parent]
+        folder = file.folder
+        in_folder = [each for each in every if each.folder == folder]
         later = [each for each in every if each.start >= file.start]
         self._scopes = {f"Only {file.path.name}": [file]}
         for words, files in (("This file and all later ones", later), ("All in its folder", in_folder)):
@@ -133,7 +126,7 @@ class DescribeForm(_FilesForm):
         self._apply(describe)
 
 
-class MisfitsForm(_EditForm):
+class MisfitsForm(EditForm):
     def __init__(self, pilot: Pilot, misfits: Sequence[Misfit]) -> None:
         super().__init__(pilot, "Lengths in doubt", f"Stretch {counted(len(misfits), 'file')}")
         self._misfits, files = misfits, Rows("Files whose length is in doubt")

@@ -1,6 +1,7 @@
 """A map of cameras by days. Each cell runs from midnight to midnight."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -8,7 +9,7 @@ from PySide6.QtCore import QAbstractTableModel, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from gui.rows import ROOT, Index
+from gui.rows import ROOT, Index, Table
 from gui.theme import Theme
 from labelling.clocks import HOUR, show_duration, to_datetime
 from labelling.reviews.ledger import CameraTime
@@ -28,6 +29,17 @@ def _strip_in(cell: QRect) -> QRectF:
     return QRectF(cell.adjusted(3, 6, -3, -6))
 
 
+def _bars(spans: Spans, day: tuple[int, int], width: int) -> Iterator[tuple[int, int]]:
+    """Rounded out to pixels, so that a minute shows and ten thousand files cost no more than the pixels."""
+    (midnight, end), starts, ends = day, spans.starts, spans.ends
+    scale, time = width / (end - midnight), midnight
+    while time < end and (place := ends.searchsorted(time, "right")) < len(ends) and starts[place] < end:
+        left = int((max(int(starts[place]), time) - midnight) * scale)
+        right = min(int((int(ends[place]) - midnight) * scale) + 2, width)
+        yield left, right
+        time = midnight + math.ceil(right / scale)
+
+
 class _Model(QAbstractTableModel):
     def __init__(
         self,
@@ -38,6 +50,8 @@ class _Model(QAbstractTableModel):
     ) -> None:
         super().__init__()
         self.cameras, self.days, self._down, self._zone = cameras, days, down, zone
+        self._rows: dict[int, list[Spans]] = {}
+        self._hours: dict[int, dict[int, float]] = {}
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.cameras)
@@ -45,27 +59,32 @@ class _Model(QAbstractTableModel):
     def columnCount(self, parent: Index = ROOT) -> int:
         return len(self.days)
 
-    def layers(self, index: Index) -> list[Spans]:
-        """In the order of the legend."""
-        each, day = self.cameras[index.row()], self.days[index.column()]
-        recorded = each.recorded.crop(*day)
-        down = self._down.get(each.camera.name, Spans())
-        return [recorded, each.queued.crop(*day) & recorded, each.reviewed.crop(*day), down.crop(*day)]
+    def layers(self, row: int) -> list[Spans]:
+        """A camera's, in the order of the legend."""
+        if row not in self._rows:
+            each = self.cameras[row]
+            down = self._down.get(each.camera.name, Spans())
+            self._rows[row] = [each.recorded, each.queued & each.recorded, each.reviewed, down]
+        return self._rows[row]
 
     def hour_marks(self, column: int, strip: QRectF) -> dict[int, int]:
         """Where every third or sixth hour of the clock falls, also on a day when the clocks change."""
-        midnight, end = self.days[column]
-        every = 3 if strip.width() >= _WIDE_DAY else 6
-        places = {
-            to_datetime(start, self._zone).hour: strip.width() * (start - midnight) / (end - midnight)
-            for start in range(midnight, end, HOUR)
+        if column not in self._hours:
+            midnight, end = self.days[column]
+            hours = {to_datetime(start, self._zone).hour: start for start in range(midnight, end, HOUR)}
+            self._hours[column] = {hour: (at - midnight) / (end - midnight) for hour, at in hours.items()}
+        shares, left, width = self._hours[column], strip.left(), strip.width()
+        every = 3 if width >= _WIDE_DAY else 6
+        return {
+            hour: round(left + width * shares[hour]) for hour in range(every, 24, every) if hour in shares
         }
-        return {hour: round(strip.left() + at) for hour, at in places.items() if hour and not hour % every}
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role not in (Qt.ItemDataRole.ToolTipRole, Qt.ItemDataRole.AccessibleTextRole):
             return None
-        recorded, _, reviewed, _ = self.layers(index)
+        recorded, _, reviewed, _ = (
+            each.crop(*self.days[index.column()]) for each in self.layers(index.row())
+        )
         return f"{show_duration(recorded.length)} recorded, {show_duration(reviewed.length)} reviewed"
 
     def headerData(
@@ -82,7 +101,7 @@ class _Model(QAbstractTableModel):
 class _Strip(QStyledItemDelegate):
     def __init__(self, view: QTableView, theme: Theme) -> None:
         super().__init__(view)
-        self._theme = theme
+        self._theme, self._legend = theme, {name: QColor(each) for name, each in legend(theme).items()}
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         model = index.model()
@@ -90,17 +109,14 @@ class _Strip(QStyledItemDelegate):
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(option.rect, QColor(self._theme.selected))
         strip = _strip_in(option.rect)
+        if option.state & QStyle.StateFlag.State_HasFocus:
+            painter.fillRect(strip.adjusted(-2, -2, 2, 2), QColor(self._theme.accent))
         painter.fillRect(strip, QColor(self._theme.raised))
-        midnight, next_midnight = model.days[index.column()]
-        scale = strip.width() / (next_midnight - midnight)
-        for spans, (name, colour) in zip(model.layers(index), legend(self._theme).items(), strict=True):
-            top = strip.bottom() - 4 if name == "System down" else strip.top()
-            # Rounded out to pixels and merged, so that a minute shows and ten thousand files cost little.
-            pixels = Spans.from_arrays((spans.starts - midnight) * scale, (spans.ends - midnight) * scale + 2)
-            for left, right in pixels.crop(0, int(strip.width())):
-                painter.fillRect(
-                    QRectF(strip.left() + left, top, right - left, strip.bottom() - top), QColor(colour)
-                )
+        day, left, width, bottom = model.days[index.column()], strip.left(), strip.width(), strip.bottom()
+        for spans, (name, colour) in zip(model.layers(index.row()), self._legend.items(), strict=True):
+            top = bottom - 4 if name == "System down" else strip.top()
+            for start, end in _bars(spans, day, int(width)):
+                painter.fillRect(QRectF(left + start, top, end - start, bottom - top), colour)
         for left in model.hour_marks(index.column(), strip).values():
             painter.fillRect(QRectF(left, strip.top(), 1, 4), QColor(self._theme.panel))
 
@@ -130,7 +146,7 @@ class _Days(QHeaderView):
                 painter.drawText(place, Qt.AlignmentFlag.AlignCenter, words)
 
 
-class DayMap(QTableView):
+class DayMap(Table):
     chosen = Signal(object, object)
     """A `CameraTime`, and the start and end of a day."""
     opened = Signal(object, object)

@@ -1,28 +1,39 @@
 """What the Footage page shows, gathered off the UI thread."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 from labelling.cameras import Camera
 from labelling.clocks import show_duration
-from labelling.footage.catalogue import all_recordings, stated_starts
+from labelling.footage.catalogue import camera_recordings, stated_starts
 from labelling.footage.lengths import Misfit, study_misfits
 from labelling.footage.reel import Recording, Reel
-from labelling.footage.relinking import offline
+from labelling.footage.relinking import offline_in
 from labelling.footage.triggered import cameras_to_ask_about
 from labelling.reviews.ledger import CameraTime, camera_times, days_with_footage
 from labelling.spans import Spans
 from labelling.study import Study
 from metrics.alerts.outages import load_outages
 
+_MOST_LISTED = 5_000
+"""Files. Beyond that, a camera's are read only when one of its days is chosen."""
+
 
 @dataclass(frozen=True)
 class CameraFootage(CameraTime):
     recordings: list[Recording]
+    reel: Reel
+    stated_starts: dict[int, int]
 
-    @cached_property
-    def reel(self) -> Reel:
-        return Reel(self.recordings)
+
+def camera_footage(study: Study, time: CameraTime) -> CameraFootage:
+    recordings = camera_recordings(study, time.camera)
+    return CameraFootage(
+        **vars(time),
+        recordings=recordings,
+        reel=Reel(recordings),
+        stated_starts=stated_starts(study, time.camera),
+    )
 
 
 File = tuple[CameraFootage, Recording]
@@ -30,19 +41,19 @@ File = tuple[CameraFootage, Recording]
 
 @dataclass(frozen=True)
 class Footage:
-    cameras: list[CameraFootage]
+    cameras: Sequence[CameraTime]
     days: list[tuple[int, int]]
     down: dict[str, Spans]
     files: list[File]
+    """Every clip, and the files of the first cameras."""
     offline: set[int]
-    stated_starts: dict[int, int]
     misfits: list[Misfit]
     undeclared: list[Camera]
     """Those that look triggered."""
 
     def remarks(self, file: File) -> str:
         each, recording = file
-        shift = recording.start - self.stated_starts.get(recording.id, recording.start)
+        shift = recording.start - each.stated_starts.get(recording.id, recording.start)
         played = (piece.recording for piece in each.reel.cut(recording.start, recording.end))
         remarks = {
             "offline": recording.id in self.offline,
@@ -56,23 +67,20 @@ class Footage:
 
 
 def load_footage(study: Study) -> Footage:
-    recordings = all_recordings(study)
-    cameras = [
-        CameraFootage(**vars(each), recordings=recordings[each.camera.id]) for each in camera_times(study)
-    ]
+    cameras = camera_times(study)
     outages = load_outages(study).groupby("camera")
     down = {str(name): Spans.from_arrays(each["start"], each["end"]) for name, each in outages}
-    files = [(each, recording) for each in cameras for recording in each.recordings]
-    if cameras:
-        # The first rows' remarks need it, and the window would otherwise wait while it is built.
-        _ = cameras[0].reel
+    files: list[File] = []
+    for time in cameras:
+        if len(files) < _MOST_LISTED or not time.camera.has_clock:
+            each = camera_footage(study, time)
+            files += [(each, recording) for recording in each.recordings]
     return Footage(
         cameras,
         days_with_footage(cameras, study.zone),
         down,
         files,
-        offline(recording for _, recording in files),
-        stated_starts(study),
+        offline_in(study),
         study_misfits(study),
         cameras_to_ask_about(study, ((each.camera, each.recorded) for each in cameras)),
     )

@@ -12,9 +12,10 @@ from gui.pilot.footage.clocks_form import ClocksForm
 from gui.pilot.footage.correction_forms import CorrectForm, DescribeForm, MisfitsForm, StretchForm
 from gui.pilot.footage.day_map import DayMap, legend
 from gui.pilot.footage.notices import Notice, Notices
-from gui.pilot.footage.overview import CameraFootage, File, Footage, load_footage
+from gui.pilot.footage.overview import CameraFootage, File, Footage, camera_footage, load_footage
 from gui.pilot.forms import Form, choose_folder, choose_paths
 from gui.pilot.page import Page, Pilot
+from gui.pilot.player_keys import bind_player_keys
 from gui.player.player import Player
 from gui.rows import Column, Rows
 from gui.widgets import STRETCH, ask, button, column, dot, frame, halves, menu_button, named, row, text
@@ -27,9 +28,12 @@ from labelling.footage.reel import Recording
 from labelling.footage.relinking import relink
 from labelling.footage.triggered import question_about
 from labelling.names import counted
+from labelling.reviews.ledger import CameraTime
 from labelling.reviews.tasks import free_review_at
 from labelling.scan.runner import Outcome, scan_study
 from labelling.study import Study
+lazy from gui.pilot.footage.intake_form import IntakeForm
+lazy from labelling.footage.intake import probe_files
 
 
 class FootagePage(Page[Footage]):
@@ -40,6 +44,8 @@ class FootagePage(Page[Footage]):
         self._scan_button = button("Scan for fast review", self._scan)
         self._scan_button.setToolTip("Make previews and find activity ahead of the reviewers.")
         self._scan_job: Job | None = None
+        self._day_job: Job | None = None
+        self._in_hand: CameraFootage | None = None
         self._scan_bar = named(QProgressBar(textVisible=False), "Scan")
         self._scan_bar.setFixedWidth(120)
         self._scan_bar.hide()
@@ -58,6 +64,7 @@ class FootagePage(Page[Footage]):
         self.map.opened.connect(lambda each, day: self._review(each, *day))
         self.files.chosen.connect(self._preview)
         self.files.opened.connect(lambda _: self._review_file())
+        bind_player_keys(self.files, self.player)
 
         key = row(spacing=4)
         for name, colour in legend(pilot.theme).items():
@@ -66,7 +73,9 @@ class FootagePage(Page[Footage]):
             key.addWidget(swatch)
             key.addWidget(text(f"{name}   ", "muted"))
         key.addStretch()
-        key.addWidget(text("Double-click a day to review it.", "muted"))
+        key.addWidget(
+            text("Choose a day to list its files. Double-click, or press Enter, to review it.", "muted")
+        )
         self._calendar = frame(column(self.map, key))
         more = {
             "Correct its start, zone or camera…": lambda: self._open_form(CorrectForm),
@@ -88,7 +97,9 @@ class FootagePage(Page[Footage]):
         self._scan_button.setVisible(bool(data.files or self._scan_job))
         self._clocks_button.setVisible(any(each.camera.has_clock for each in data.cameras))
         self._add.setVisible(bool(data.files))
-        self._data = data
+        self._data, self._in_hand = data, None
+        if self._day_job:
+            self._day_job.abandon()
         if not data.files:
             self.player.clear()
             self.show_empty(
@@ -149,9 +160,22 @@ class FootagePage(Page[Footage]):
         if file := self.files.current:
             form(self.pilot, *file).open()
 
-    def _show_day(self, each: CameraFootage, day: tuple[int, int]) -> None:
-        that_day = [(each, file) for file in each.recordings if file.start < day[1] and day[0] < file.end]
-        self._show_files(that_day + self._clips)
+    def _show_day(self, time: CameraTime, day: tuple[int, int]) -> None:
+        def load(_: Progress) -> CameraFootage:
+            with self.pilot.study.again() as study:
+                return camera_footage(study, time)
+
+        def show(each: CameraFootage) -> None:
+            self._in_hand = each
+            that_day = [(each, file) for file in each.recordings if file.start < day[1] and day[0] < file.end]
+            self._show_files(that_day + self._clips)
+
+        if self._day_job:
+            self._day_job.abandon()
+        if self._in_hand and self._in_hand.camera == time.camera:
+            show(self._in_hand)
+        else:
+            self._day_job = Job(self, load, show)
 
     def _show_files(self, files: Sequence[File]) -> None:
         zone = self.pilot.study.zone
@@ -185,15 +209,10 @@ class FootagePage(Page[Footage]):
         choose_folder(self, "Add a folder of footage", lambda folder: self.take([folder]))
 
     def take(self, paths: list[Path]) -> None:
-        from gui.pilot.footage.intake_form import IntakeForm
-        from labelling.footage.intake import probe_files
+        def read(progress: Progress) -> Callable[[], Form]:
+            return partial(IntakeForm, self.pilot, paths, probe_files(paths, None, progress))
 
-        with_progress(
-            self.pilot.window,
-            "Reading footage…",
-            lambda progress: probe_files(paths, None, progress),
-            lambda probed: IntakeForm(self.pilot, paths, probed).open(),
-        )
+        with_progress(self.pilot.window, "Reading footage…", read, lambda make: make().open())
 
     def _scan(self) -> None:
         """It may take hours, so the rest of the window stays in use."""
@@ -228,7 +247,7 @@ class FootagePage(Page[Footage]):
         if file := self.files.current:
             self._review(file[0], file[1].start, file[1].end)
 
-    def _review(self, each: CameraFootage, start: int, end: int) -> None:
+    def _review(self, each: CameraTime, start: int, end: int) -> None:
         self.player.pause()
         self.pilot.work(
             "Queueing footage…",

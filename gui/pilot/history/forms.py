@@ -4,17 +4,17 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox
 
-from gui.pilot.forms import Form, fields
+from gui.pilot.edit_form import EditForm
+from gui.pilot.forms import fields
 from gui.pilot.page import Pilot
 from gui.widgets import column, text
 from labelling.clocks import now, to_datetime
 from metrics.trend.notes import KINDS, MOST_DAYS, note_change, set_interval, typed_moment
 
 
-class ChangeForm(Form):
+class ChangeForm(EditForm):
     def __init__(self, pilot: Pilot, systems: Sequence[str]) -> None:
-        super().__init__(pilot.window, "Note a change", "Note it")
-        self._pilot = pilot
+        super().__init__(pilot, "Note a change", "Note it")
         self.kind, self.system = QComboBox(), QComboBox()
         self.kind.addItems([each.capitalize() for each in KINDS])
         self.system.addItems(["All systems", *systems])
@@ -27,24 +27,20 @@ class ChangeForm(Form):
         self.set_body(column(advice, rows, spacing=12))
 
     def submit(self) -> None:
-        study = self._pilot.study
         system = self.system.currentText() if self.system.currentIndex() else ""
-        at = typed_moment(self.day.text(), study.zone.key)
-        note_change(study, at, KINDS[self.kind.currentIndex()], self.note.text(), system)
-        self.accept()
-        self._pilot.edited.emit()
+        at = typed_moment(self.day.text(), self._pilot.study.zone.key)
+        kind, note = KINDS[self.kind.currentIndex()], self.note.text()
+        self._apply(lambda study: note_change(study, at, kind, note, system))
 
 
-class IntervalForm(Form):
+class IntervalForm(EditForm):
     def __init__(self, pilot: Pilot, days: int) -> None:
-        super().__init__(pilot.window, "How often to evaluate", "Set")
-        self._pilot = pilot
+        super().__init__(pilot, "How often to evaluate", "Set")
         self.days = QSpinBox(minimum=1, maximum=MOST_DAYS, suffix=" days")
         self.days.setValue(days)
         advice = text("Counted from the end of the latest evaluation's footage.", "muted")
         self.set_body(column(advice, fields(("Every", self.days)), spacing=12))
 
     def submit(self) -> None:
-        set_interval(self._pilot.study, self.days.value())
-        self.accept()
-        self._pilot.edited.emit()
+        days = self.days.value()
+        self._apply(lambda study: set_interval(study, days))

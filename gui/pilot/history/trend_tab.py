@@ -2,11 +2,11 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFrame, QWidget
 
+from gui.pilot.chart_view import ChartView, chart
 from gui.pilot.forms import choose_folder
 from gui.pilot.history.forms import ChangeForm, IntervalForm
 from gui.pilot.page import Pilot
@@ -20,9 +20,6 @@ from metrics.trend.notes import USUAL_DAYS, Change, withdraw_change
 from metrics.trend.records import add_report_folder, added_words, withdraw_report
 from metrics.trend.section import columns, numbered_changes
 
-if TYPE_CHECKING:
-    from gui.pilot.chart_view import ChartView
-
 _SIDE_WIDTH = 330
 _MOST_ROWS = 4
 
@@ -31,7 +28,7 @@ class TrendTab(QWidget):
     def __init__(self, pilot: Pilot) -> None:
         super().__init__()
         self._pilot, self._history = pilot, History([], USUAL_DAYS, 0)
-        self._chart: ChartView | None = None
+        self._chart = ChartView(pilot.theme, "Recall and false alarms across evaluations")
         self.choice = named(QComboBox(), "System and type")
         self.choice.setMinimumWidth(220)
         self.choice.currentIndexChanged.connect(self._show_series)
@@ -40,11 +37,11 @@ class TrendTab(QWidget):
         self._add = button("Add an earlier report…", self._choose_report)
         self.rows = Rows("Evaluations")
         self.rows.chosen.connect(self._offer_removal)
-        self._plot, self._side = column(margin=10), column(spacing=6)
-        side = scrolling(self._side)
+        self._side = column(spacing=6)
+        side = scrolling(self._side, "Flags and changes")
         side.setFixedWidth(_SIDE_WIDTH)
         side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        card = frame(self._plot, "card")
+        card = self._chart.in_card()
         upper = row(card, side, spacing=16, grow=card)
         bar = row(self.choice, STRETCH, self._remove, self._add, self._note)
         self._body = frame(column(bar, upper, self.rows, spacing=10, grow=upper))
@@ -70,15 +67,9 @@ class TrendTab(QWidget):
             self._show_series()
 
     def _show_series(self) -> None:
-        from gui.pilot.chart_view import ChartView
-        from metrics.charts.trend import draw_trend
-
         series = self._history.series[self.choice.currentIndex()]
         marks = numbered_changes([series])
-        if self._chart is None:
-            self._chart = ChartView(self._pilot.theme, "Recall and false alarms across evaluations")
-            self._plot.addWidget(self._chart)
-        self._chart.show_chart(partial(draw_trend, [series], marks))
+        self._chart.show_chart(chart("trend:draw_trend", [series], marks))
         self._show_side(series, marks)
         self.rows.show_rows(series.records[::-1], *(Column(*each) for each in columns(series).items()))
         self.rows.fit_height()

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,6 +14,7 @@ from gui.pilot.measures.form import MeasureForm
 from gui.pilot.measures.section_view import SectionView
 from gui.pilot.page import Page, Pilot
 from gui.widgets import ask, button, column, empty_out, menu_button, named, refill
+from gui.work import abandon_jobs
 from labelling.study import Study
 from metrics.measures.kinds import KINDS
 from metrics.measures.store import Measure, list_measures, measure_section, withdraw_measure
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 class Loaded:
     measures: list[Measure]
     shown: Measure
-    section: "Section"
+    section: Section
 
 
 class MeasuresPage(Page[Loaded | None]):
@@ -62,11 +62,11 @@ class MeasuresPage(Page[Loaded | None]):
         if not (measures := list_measures(study)):
             return None
         shown = next((each for each in measures if each.name == self._wanted), measures[0])
-        # The slow part of showing the first chart, done here so that the window does not freeze.
-        import_module("matplotlib.figure")
         return Loaded(measures, shown, measure_section(study, shown))
 
     def show_data(self, data: Loaded | None) -> None:
+        if self.view:
+            abandon_jobs(self.view)
         self._loaded, self.view = data, None
         empty_out(self._body)
         for each in self._controls:

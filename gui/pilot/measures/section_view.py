@@ -1,43 +1,38 @@
 """One measure's figures, chart, tables and rows."""
 
 from operator import itemgetter
-from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
 from PySide6.QtWidgets import QFrame, QSizePolicy, QTabWidget, QWidget
+lazy import pandas as pd
 
+from gui.pilot.chart_view import ChartView
 from gui.pilot.page import Pilot
 from gui.rows import Column, Rows
 from gui.widgets import STRETCH, column, frame, named, plain_tip, row, scrolling, text, without_flags
 from labelling.clocks import show_time
 from metrics.wording import Headline
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from metrics.measures.section import Grid, Section
+lazy from metrics.measures.section import Grid, Section
 
 _MOST_ROOMY_CARDS = 5
 
 
 class SectionView(QWidget):
-    def __init__(self, pilot: Pilot, section: "Section") -> None:
+    def __init__(self, pilot: Pilot, section: Section) -> None:
         super().__init__()
         self.section = section
         self.tabs = QTabWidget()
         if section.chart:
-            from gui.pilot.chart_view import ChartView
-
             chart = ChartView(pilot.theme, f"Charts: {section.title}")
             chart.show_chart(section.chart)
-            self._add_tab("Charts", frame(column(chart, margin=10), "card"))
+            self._add_tab("Charts", chart.in_card())
         for grid in section.grids:
             self._add_tab(grid.title, _grid(grid))
         if len(section.rows):
             self._add_tab("Rows", _rows(section.rows, pilot.study.zone))
         if section.method:
             paragraphs = [text(each, wrap=True) for each in section.method]
-            method = scrolling(column(*paragraphs, STRETCH, spacing=12, margin=4))
+            method = scrolling(column(*paragraphs, STRETCH, spacing=12, margin=4), "Method")
             method.setMaximumWidth(760)
             self._add_tab("Method", method)
         cards = row(spacing=10)
@@ -68,7 +63,7 @@ def _card(headline: Headline, *, brief: bool) -> QFrame:
     return named(card, f"{headline.caption}: {headline.figure}. {headline.detail}")
 
 
-def _grid(grid: "Grid") -> Rows:
+def _grid(grid: Grid) -> Rows:
     view = Rows(grid.title)
     view.show_rows(
         grid.rows, *(Column(title, itemgetter(place), place > 0) for place, title in enumerate(grid.header))
@@ -76,7 +71,7 @@ def _grid(grid: "Grid") -> Rows:
     return view
 
 
-def _rows(rows: "pd.DataFrame", zone: ZoneInfo) -> Rows:
+def _rows(rows: pd.DataFrame, zone: ZoneInfo) -> Rows:
     def column_of(name: str) -> Column:
         values, blank = rows[name], rows[name].isna()
 

@@ -7,7 +7,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLineEdit, QSpinBox
 
 from gui import settings
-from gui.pilot.forms import Form, NumberBox, choose_folder, fields
+from gui.pilot.edit_form import EditForm
+from gui.pilot.forms import NumberBox, choose_folder, fields
 from gui.pilot.page import Pilot
 from gui.widgets import STRETCH, button, column, named, row, say, text
 from gui.work import Job
@@ -21,10 +22,10 @@ _PAUSE_IN_TYPING = 250
 _ASK_FOR_A_NAME = "Name the reviewer to see how large the pack will be."
 
 
-class PackForm(Form):
+class PackForm(EditForm):
     def __init__(self, pilot: Pilot, margin: int, started: Callable[[Pack], object]) -> None:
-        super().__init__(pilot.window, "Make a pack", "Make the pack")
-        self._pilot, self._started = pilot, started
+        super().__init__(pilot, "Make a pack", "Make the pack")
+        self._started = started
         self._order: Order | None = None
         self._job: Job | None = None
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_IN_TYPING)
@@ -88,11 +89,17 @@ class PackForm(Form):
         self.refuse(refusal)
 
     def submit(self) -> None:
-        place, study = Path(self.place.text().strip()).expanduser(), self._pilot.study
+        place = Path(self.place.text().strip()).expanduser()
         if not place.is_absolute():
             raise Refusal("Choose a folder or a drive to put the pack in.")
-        if self._order:
-            pack = start_pack(study, self._order, place / new_folder_name(study, self._order.reviewer))
+
+        def started(pack: Pack) -> None:
             settings.remember("packs", str(place))
             self.accept()
             self._started(pack)
+
+        if order := self._order:
+            self._apply(
+                lambda study: start_pack(study, order, place / new_folder_name(study, order.reviewer)),
+                started,
+            )

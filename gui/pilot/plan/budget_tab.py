@@ -12,7 +12,7 @@ from metrics.plan.budget import Guesses, work_out
 _PERCENTAGES = ("recall", "claim")
 _INPUTS = {
     "cameras": ("Cameras", 1, ""),
-    "days": ("Days", 1, ""),
+    "days": ("Days, counting armed time only", 0.01, ""),
     "events_per_camera_day": ("Events a camera-day", 0.000001, ""),
     "false_alarms_per_camera_day": ("False alarms a camera-day", 0, ""),
     "review_hours": ("Review hours", 0.1, " h"),

@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QDate, Qt, QTime, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QTextCharFormat
-from PySide6.QtWidgets import QCheckBox, QDateEdit, QLineEdit, QTimeEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QDateTimeEdit, QLineEdit, QWidget
 
 from gui.pilot.forms import NumberBox, select_on_click
 from gui.widgets import STRETCH, button, column, named, row, tab_in_order, text
@@ -18,28 +18,38 @@ def names_in(editor: QLineEdit) -> list[str]:
     return [name.strip() for name in editor.text().split(",") if name.strip()]
 
 
-class DayBox(QDateEdit):
-    def __init__(self, name: str) -> None:
-        super().__init__()
-        self.setAccessibleName(name)
-        self.setCalendarPopup(True)
-        for weekend in (Qt.DayOfWeek.Saturday, Qt.DayOfWeek.Sunday):
-            self.calendarWidget().setWeekdayTextFormat(weekend, QTextCharFormat())  # Not in Qt's red.
-        self.setDisplayFormat("yyyy-MM-dd")
-        self.setFixedWidth(136)
+class _TypedOver(QDateTimeEdit):
+    """Qt's box keeps part of the old date or time when a new one is typed straight over it."""
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
         select_on_click(self, event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Qt's box keeps part of the old date when a new one is typed straight over it."""
         selected = self.lineEdit().selectedText()
         if event.text().isdigit() and selected == self.text():
-            self.setSelectedSection(QDateEdit.Section.YearSection)
-        # A full year or month has moved the selection on already, so the hyphen would skip a part.
-        if not (event.text() == "-" and selected):
+            self.setSelectedSection(self.sectionAt(0))
+        # A full part has moved the selection on already, so the separator would skip the next.
+        if not (event.text() in ("-", ":") and selected):
             super().keyPressEvent(event)
+
+
+class TimeBox(_TypedOver):
+    def __init__(self, name: str, shown: time) -> None:
+        super().__init__(QTime(shown.hour, shown.minute))
+        self.setAccessibleName(name)
+        self.setDisplayFormat("HH:mm")
+
+
+class DayBox(_TypedOver):
+    def __init__(self, name: str) -> None:
+        super().__init__(QDate(2000, 1, 1))
+        self.setAccessibleName(name)
+        self.setCalendarPopup(True)
+        for weekend in (Qt.DayOfWeek.Saturday, Qt.DayOfWeek.Sunday):
+            self.calendarWidget().setWeekdayTextFormat(weekend, QTextCharFormat())  # Not in Qt's red.
+        self.setDisplayFormat("yyyy-MM-dd")
+        self.setFixedWidth(136)
 
     @property
     def day(self) -> date:
@@ -73,15 +83,10 @@ class PeriodEditor(QWidget):
 class _HoursRow(QWidget):
     def __init__(self, values: Values) -> None:
         super().__init__()
-        self._times = {
-            name: named(QTimeEdit(QTime(values[name].hour, values[name].minute)), name)
-            for name in ("start", "end")
-        }
+        self._times = {name: TimeBox(name, values[name]) for name in ("start", "end")}
         self._days = {day: QCheckBox(day[:2].title()) for day in WEEKDAYS}
         self._cameras = _cameras_box()
         self._cameras.setText(", ".join(values["cameras"]))
-        for box in self._times.values():
-            box.setDisplayFormat("HH:mm")
         for day, tick in self._days.items():
             tick.setChecked(day in values["days"])
         self.line = row(

@@ -5,7 +5,8 @@ from typing import get_args
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLayout, QLineEdit, QTabWidget
 
-from gui.pilot.forms import Form, NumberBox, ThresholdBox, fields
+from gui.pilot.edit_form import EditForm
+from gui.pilot.forms import NumberBox, ThresholdBox, fields
 from gui.pilot.page import Pilot
 from gui.pilot.plan.editors import HoursEditor, PeriodEditor, Values, names_in
 from gui.pilot.results.rule_bar import RuleBar
@@ -44,11 +45,10 @@ def _explained(editor: NumberBox | QComboBox, words: str) -> QLayout:
     return row(editor, text(words, "muted"), STRETCH)
 
 
-class PlanForm(Form):
+class PlanForm(EditForm):
     def __init__(self, pilot: Pilot) -> None:
         state = plan_state(pilot.study)
-        super().__init__(pilot.window, "Change the plan" if state else "Write the plan", "Save")
-        self._pilot = pilot
+        super().__init__(pilot, "Change the plan" if state else "Write the plan", "Save")
         self._was = was = state.plan.model_dump() if state else starting_values(pilot.study)
         self.tabs = QTabWidget()
         for title, body in (
@@ -85,7 +85,8 @@ class PlanForm(Form):
                 "",
                 text(
                     "A shakedown is a trial run, on which the system may be tuned. The test is what "
-                    "counts, and its alerts and results stay hidden until it closes. They may not overlap.",
+                    "counts. Its alerts and results, even those you have now, are hidden from when you save "
+                    "until it closes. The two may not overlap.",
                     "muted",
                     wrap=True,
                 ),
@@ -117,7 +118,7 @@ class PlanForm(Form):
                 text("Recall at least"), recall, text("and false alarms a camera-day at most"), false, STRETCH
             )
             if name in was["rules"]:
-                self._rules[name] = RuleBar(threshold=False)
+                self._rules[name] = RuleBar(threshold=False, of=name)
                 self._rules[name].show_rules(Rules(**was["rules"][name]))
             tuned = text(
                 f"{rules.describe()} Tune this under Results. Freezing fixes it.", "muted", wrap=True
@@ -221,6 +222,5 @@ class PlanForm(Form):
                 "margin_minutes": self._margin.value(),
             },
         }
-        save_plan(self._pilot.study, Plan.checked(values, "The plan"), self.reason.text())
-        self.accept()
-        self._pilot.edited.emit()
+        plan, reason = Plan.checked(values, "The plan"), self.reason.text()
+        self._apply(lambda study: save_plan(study, plan, reason))

@@ -5,13 +5,12 @@ from datetime import date
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QWidget
 
+from gui.pilot.chart_view import ChartView, chart
 from gui.pilot.forms import choose_paths, choose_table
 from gui.pilot.page import Pilot
 from gui.pilot.plan.editors import DayBox
-from gui.pilot.results.parts import ChartSlot, load_charts
 from gui.pilot.table_form import TableForm
 from gui.rows import Column, Rows
 from gui.widgets import STRETCH, button, column, menu_button, named, row, text
@@ -36,12 +35,9 @@ class SampleData:
     next_weeks: list[tuple[date, date]]
 
     @classmethod
-    def load(cls, study: Study, state: PlanState) -> "SampleData":
+    def load(cls, study: Study, state: PlanState) -> SampleData:
         weeks = [progress.next_week(study, state, source) for source in _DRAWN]
-        spread = progress.sweep_spread(study, state)
-        if any(spread[1]):
-            load_charts("spread")
-        return cls(progress.sample_progress(study, state), spread, weeks)
+        return cls(progress.sample_progress(study, state), progress.sweep_spread(study, state), weeks)
 
 
 class SamplingTab(QWidget):
@@ -59,7 +55,8 @@ class SamplingTab(QWidget):
             "The sweep is random time, watched in full. Alert clips are minutes that may hold an alert."
         )
         self.source.currentIndexChanged.connect(self._offer_next_week)
-        self.rows, self._spread = Rows("The sample"), ChartSlot(pilot.theme, "The sweep by camera and hour")
+        self.rows, self._chart = Rows("The sample"), ChartView(pilot.theme, "The sweep by camera and hour")
+        self._spread = self._chart.in_card()
         logs = {
             f"{each.words}…": partial(self._choose_log, each) for each in (Source.REPORTED, Source.STAGED)
         }
@@ -99,14 +96,7 @@ class SamplingTab(QWidget):
         self.rows.setVisible(bool(data.rows))
         self._spread.setVisible(any(data.spread[1]))
         self._offer_next_week()
-        self._draw_spread()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self._draw_spread()
-
-    def _draw_spread(self) -> None:
-        if self._data and self._spread.isVisible():
-            self._spread.show_chart(partial(load_charts("spread").draw_spread, *self._data.spread))
+        self._chart.show_chart(chart("spread:draw_spread", *data.spread))
 
     def _offer_next_week(self) -> None:
         if self._data:

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QHeaderView, QWidget
 
-from gui.pilot.forms import ReasonForm, choose_paths, fields
+from gui.pilot.edit_form import ReasonForm
+from gui.pilot.forms import choose_paths, fields
 from gui.pilot.page import Pilot
 from gui.pilot.plan.plan_form import PlanForm
 from gui.rows import Column, Rows
@@ -25,6 +26,7 @@ from metrics.plan.state import (
     open_test,
     plan_state,
     require_plan,
+    rules_to_fix,
     save_plan,
     seal_test,
 )
@@ -34,19 +36,31 @@ _TOML = "Plans (*.toml)"
 
 def import_plan(pilot: Pilot) -> None:
     def take(paths: list[Path]) -> None:
+        def save(study: Study, reason: str) -> None:
+            save_plan(study, Plan.read(paths[0]), reason)
+
         state = plan_state(pilot.study)
         if state and state.frozen:
             advice = "The plan is frozen, so the report lists this change as a deviation."
-            ReasonForm(pilot.window, "Change the plan", advice, lambda reason: save(paths[0], reason)).open()
+            ReasonForm(pilot, "Change the plan", advice, save).open()
         else:
-            save(paths[0], "")
-
-    def save(path: Path, reason: str) -> None:
-        with as_refusal():
-            save_plan(pilot.study, Plan.read(path), reason)
-        pilot.edited.emit()
+            pilot.work("Saving…", lambda study, _: save(study, ""))
 
     choose_paths(pilot.window, "Import a plan", take, _TOML)
+
+
+def _next_step(state: PlanState) -> str:
+    if state.closed:
+        return "The verdict is under Results. With the plan and the key, anyone can repeat the draw."
+    if state.frozen:
+        return (
+            "Send the fingerprint to the vendors now. "
+            "It proves later that the plan came before the results. Footage is drawn under Sample."
+        )
+    return "Tune on the shakedown. " * bool(state.plan.shakedown) + (
+        "Freeze the plan before the test starts. That fixes its pass marks, rules and thresholds. "
+        "To see the results of these days now, change the test to other days."
+    )
 
 
 class StatusTab(QWidget):
@@ -64,9 +78,12 @@ class StatusTab(QWidget):
         self._close = button("Close the test…", self._confirm_close)
         self._open = button("Open it early…", self._ask_to_open)
         self._seal = button("Seal it again", lambda: self._do(seal_test))
+        self._results = button("See the results", lambda: pilot.page_wanted.emit("Results"), "primary")
         self._copy = button("Copy", lambda: QGuiApplication.clipboard().setText(self._secrets.text()))
         self._copy.setAccessibleName("Copy the fingerprint")
         self._deviations, self._count = Rows("Deviations"), text("", "heading")
+        self._deviations.setWordWrap(True)
+        self._deviations.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         toml = {"Import…": lambda: import_plan(pilot), "Export…": self._export}
         top = row(
             text("The plan", "heading"),
@@ -74,8 +91,8 @@ class StatusTab(QWidget):
             menu_button("File", toml),
             button("Change…", lambda: PlanForm(pilot).open()),
         )
-        plan = frame(column(top, scrolling(column(self._words, STRETCH)), margin=14), "card")
-        steps = row(self._freeze, self._close, self._open, self._seal, STRETCH, self._copy)
+        plan = frame(column(top, scrolling(column(self._words, STRETCH), "The plan"), margin=14), "card")
+        steps = row(self._freeze, self._close, self._open, self._seal, self._results, STRETCH, self._copy)
         seal = frame(column(self._stage, self._advice, self._secrets, steps, margin=14, spacing=10), "card")
         halves = row(spacing=12)
         halves.addWidget(plan, 1)
@@ -89,22 +106,14 @@ class StatusTab(QWidget):
         empty_out(self._words)
         self._words.addLayout(fields(*((caption, text(words, wrap=True)) for caption, words in parts)))
         self._stage.setText(state.describe())
-        advice = (
-            "With the plan and the key, anyone can repeat the draw."
-            if state.closed
-            else "Send the fingerprint to the vendors now. "
-            "It proves later that the plan came before the results. Footage is drawn under Sample."
-            if state.frozen
-            else "Tune on the shakedown. " * bool(state.plan.shakedown)
-            + "Freeze the plan before the test starts. That fixes its pass marks, rules and thresholds."
-        )
-        self._advice.setText(advice)
+        self._advice.setText(_next_step(state))
         shown = (("Fingerprint", state.fingerprint), ("Sampling key", state.public_key))
         say(self._secrets, "\n".join(f"{name}\n{value}" for name, value in shown if value))
         running = state.frozen and not state.closed
         for each, wanted in (
             (self._freeze, not state.frozen),
             (self._copy, state.frozen),
+            (self._results, state.closed),
             (self._close, running),
             (self._open, running and state.sealed),
             (self._seal, running and not state.sealed),
@@ -123,6 +132,7 @@ class StatusTab(QWidget):
 
     def _confirm_freeze(self) -> None:
         question = "Freeze the plan? The report will list any later change as a deviation."
+        question += f"\n\n{rules_to_fix(self._pilot.study)}"
         ask(self, question, {"Freeze": lambda: self._do(freeze_plan)})
 
     def _confirm_close(self) -> None:
@@ -134,12 +144,8 @@ class StatusTab(QWidget):
         ask(self, question, {"Close the test": lambda: self._do(close_test)})
 
     def _ask_to_open(self) -> None:
-        def open_it(reason: str) -> None:
-            open_test(self._pilot.study, reason)
-            self._pilot.edited.emit()
-
         advice = "The report will list this, and each look at the results, as a deviation."
-        ReasonForm(self._pilot.window, "Open the test period early", advice, open_it).open()
+        ReasonForm(self._pilot, "Open the test period early", advice, open_test).open()
 
     def _export(self) -> None:
         def write(paths: list[Path]) -> None:

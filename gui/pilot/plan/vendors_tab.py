@@ -5,7 +5,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
 
-from gui.pilot.forms import Form, choose_paths, choose_table, fields
+from gui.pilot.edit_form import EditForm
+from gui.pilot.forms import choose_paths, choose_table, fields
 from gui.pilot.page import Pilot
 from gui.pilot.table_form import TableForm
 from gui.rows import Column, Rows
@@ -26,7 +27,7 @@ class Declared:
     contaminated: int
 
     @classmethod
-    def load_all(cls, study: Study, state: PlanState) -> list["Declared"]:
+    def load_all(cls, study: Study, state: PlanState) -> list[Declared]:
         return [
             cls(
                 each,
@@ -37,10 +38,10 @@ class Declared:
         ]
 
 
-class VersionForm(Form):
+class VersionForm(EditForm):
     def __init__(self, pilot: Pilot, system: System) -> None:
-        super().__init__(pilot.window, "Record a version", "Record")
-        self._pilot, self._system = pilot, system
+        super().__init__(pilot, "Record a version", "Record")
+        self._system = system
         self.name, self.since = (
             QLineEdit(placeholderText="2.1"),
             QLineEdit(placeholderText="2026-06-14 09:00"),
@@ -55,11 +56,9 @@ class VersionForm(Form):
         )
 
     def submit(self) -> None:
-        study = self._pilot.study
-        since = parse_time(self.since.text(), study.zone.key) if self.since.text().strip() else None
-        vendors.declare_version(study, self._system, self.name.text(), since)
-        self.accept()
-        self._pilot.edited.emit()
+        zone, name = self._pilot.study.zone.key, self.name.text()
+        since = parse_time(self.since.text(), zone) if self.since.text().strip() else None
+        self._apply(lambda study: vendors.declare_version(study, self._system, name, since))
 
 
 class VendorsTab(QWidget):

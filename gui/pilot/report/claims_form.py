@@ -2,10 +2,12 @@
 
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QTabWidget, QWidget
 
-from gui.pilot.forms import Form, NumberBox, fields
+from gui.pilot.edit_form import EditForm
+from gui.pilot.forms import NumberBox, fields
 from gui.pilot.page import Pilot
 from gui.widgets import STRETCH, column, named, row, scrolling, text
 from labelling.standard import current_standard
+from labelling.study import Study
 from metrics.report.claims import Claim, Claims, Cost, load_claims, load_cost, save_claims, save_cost
 from metrics.systems import list_systems
 
@@ -55,10 +57,10 @@ class VendorClaims(QWidget):
         return Claims(by_type=tuple(by_type), source=self.source.text(), trained_to_standard=trained)
 
 
-class ClaimsForm(Form):
-    def __init__(self, parent: QWidget, pilot: Pilot) -> None:
-        super().__init__(parent, "Claims and cost", "Save")
-        self._pilot, study = pilot, pilot.study
+class ClaimsForm(EditForm):
+    def __init__(self, pilot: Pilot) -> None:
+        super().__init__(pilot, "Claims and cost", "Save")
+        study = pilot.study
         types, tabs = [each.name for each in current_standard(study).types], QTabWidget()
         self.vendors = {each: VendorClaims(load_claims(study, each), types) for each in list_systems(study)}
         for system, editor in self.vendors.items():
@@ -78,13 +80,13 @@ class ClaimsForm(Form):
         self.resize(620, 460)
 
     def submit(self) -> None:
-        # A figure that was just typed counts only once the focus leaves it, which a click may not bring.
-        for box in self.findChildren(NumberBox):
-            box.interpretText()
-        study, hourly = self._pilot.study, self.hourly.number
-        with study.transaction():
-            for system, editor in self.vendors.items():
-                save_claims(study, system, editor.claims())
-            save_cost(study, Cost(hourly, self.currency.text().strip()) if hourly else None)
-        self.accept()
-        self._pilot.edited.emit()
+        claims = {system: editor.claims() for system, editor in self.vendors.items()}
+        cost = Cost(hourly, self.currency.text().strip()) if (hourly := self.hourly.number) else None
+
+        def save(study: Study) -> None:
+            with study.transaction():
+                for system, each in claims.items():
+                    save_claims(study, system, each)
+                save_cost(study, cost)
+
+        self._apply(save)

@@ -1,8 +1,8 @@
 """Issuing a report, and checking one."""
 
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication
@@ -13,16 +13,15 @@ from gui.pilot.page import Page, Pilot
 from gui.pilot.report.claims_form import ClaimsForm
 from gui.widgets import STRETCH, button, column, frame, named, refill, row, say, scrolling, set_role, text
 from gui.work import with_progress
+from labelling.apart import run_apart
 from labelling.clocks import show_time
 from labelling.errors import Progress
 from labelling.study import Study
 from metrics.measures.store import list_measures
+from metrics.report import errands
 from metrics.report.issued import Issued, list_issued
 from metrics.report.manifest import HTML, MANIFEST, PDF, fresh_folder
 from metrics.systems import System, list_systems
-
-if TYPE_CHECKING:
-    from metrics.report.verify import Verification
 
 _LATEST_SHOWN = 20
 
@@ -47,7 +46,7 @@ class ReportPage(Page[_Data]):
         self._wanted = study.with_name(f"{study.stem} report")
         self.folder = named(QLineEdit(str(fresh_folder(self._wanted))), "Folder")
         browse = button("Browse…", lambda: choose_folder(self, "Folder", self._offer_within))
-        self._claims = button("Claims and cost…", lambda: ClaimsForm(self, pilot).open())
+        self._claims = button("Claims and cost…", lambda: ClaimsForm(pilot).open())
         self._open_buttons = [
             button("Open the report", lambda: self._open(HTML)),
             button("Open the PDF", lambda: self._open(PDF)),
@@ -56,6 +55,8 @@ class ReportPage(Page[_Data]):
         for each in self._open_buttons:
             each.hide()
         self._write_button = button("Write the report", self._write, "primary")
+        self.caution = text("", wrap=True)
+        self.caution.hide()
         write = column(
             text("Issue a report", "heading"),
             text(
@@ -66,6 +67,7 @@ class ReportPage(Page[_Data]):
             ),
             fields(("For", self.copy), ("Stills", self.stills), ("Folder", row(self.folder, browse))),
             row(self._write_button, *self._open_buttons, STRETCH, self._claims),
+            self.caution,
             spacing=12,
             margin=18,
         )
@@ -126,24 +128,23 @@ class ReportPage(Page[_Data]):
             self._wanted = folder
         folder = fresh_folder(folder) if (folder / MANIFEST).exists() else folder
 
-        def work(study: Study, progress: Progress) -> Path:
-            from metrics.report.folder import issue_report
-            from metrics.report.gather import Choices
-
-            issue_report(study, folder, Choices(name, stills), progress)
-            return folder / HTML
+        def work(study: Study, progress: Progress) -> tuple[Path, str]:
+            issue = partial(errands.issue, study.path, study.person, folder, name, stills)
+            return folder / HTML, run_apart(issue, progress)
 
         self.pilot.work("Writing the report…", work, self._done)
 
-    def _done(self, page: Path) -> None:
+    def _done(self, written: tuple[Path, str]) -> None:
+        page, unprinted = written
         self.written = page
+        say(self.caution, unprinted, "bad")
         self.folder.setText(str(fresh_folder(self._wanted)))
         for each in self._open_buttons:
             each.show()
         # A second press would issue another report, for good.
         set_role(self._write_button, "")
         set_role(self._open_buttons[0], "primary")
-        self.pilot.announced.emit(f"The report is in {page.parent}. Send its fingerprint apart from it.")
+        self.pilot.announced.emit(f"The report is in {page.parent}. Send its fingerprint separately.")
 
     def _copy(self) -> None:
         QGuiApplication.clipboard().setText(self._data.issued[0].fingerprint)
@@ -156,15 +157,10 @@ class ReportPage(Page[_Data]):
         choose_folder(self, "The report's folder", self.verify)
 
     def verify(self, folder: Path) -> None:
-        def work(progress: Progress) -> "Verification":
-            from metrics.report.verify import verify_folder
-
-            return verify_folder(folder)
-
-        def done(found: "Verification") -> None:
-            lines = found.sentences()
+        def done(found: errands.Checked) -> None:
+            lines = found.sentences
             if found.sound and any(each.fingerprint == found.fingerprint for each in self._data.issued):
                 lines[-1] = "That is the fingerprint of a report that this study issued."
             say(self.finding, "\n".join(lines), "good" if found.sound else "bad")
 
-        with_progress(self, "Verifying the report…", work, done)
+        with_progress(self, "Verifying the report…", partial(run_apart, partial(errands.check, folder)), done)

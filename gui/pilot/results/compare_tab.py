@@ -28,7 +28,7 @@ class Compared:
 
 
 class CompareTab(Tab[Compared]):
-    title, unweighted = "Compare", True
+    title = "Compare"
     rivals_rows_wanted = Signal(str, str, object)
     """A system's name, and then as `rows_wanted`."""
 
@@ -54,7 +54,7 @@ class CompareTab(Tab[Compared]):
         halves.setStretch(1, 1)
         for waiting in (self.rivals, self.groups, self._baselines):
             waiting.hide()
-        self.setLayout(column(scrolling(halves)))
+        self.setLayout(column(scrolling(halves, "The comparison")))
 
     def work_out(self, result: Result) -> Compared:
         own, rivals, cautions = result.evaluation, [], []

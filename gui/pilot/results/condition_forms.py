@@ -1,12 +1,14 @@
 """Forms for condition spans: drawn on a timeline, typed, or imported."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
-from gui.pilot.forms import Form, choose_table
+from gui.pilot.edit_form import EditForm
+from gui.pilot.forms import choose_table
 from gui.pilot.page import Pilot
 from gui.pilot.table_form import TableForm
 from gui.player.lane_painter import AXIS_HEIGHT
@@ -17,7 +19,7 @@ from gui.widgets import STRETCH, button, column, named, refill, row, say, text
 from labelling.clocks import json_time, show_time
 from labelling.errors import Refusal
 from labelling.names import counted, name_key
-from labelling.reviews.ledger import camera_times
+from labelling.reviews.ledger import CameraTime, camera_times
 from labelling.spans import Spans
 from labelling.study import Study
 from labelling.tables import Table, parse_time
@@ -64,11 +66,18 @@ class DrawingTimeline(Timeline):
         super().mouseReleaseEvent(event)
 
 
-class ConditionsForm(Form):
-    def __init__(self, pilot: Pilot) -> None:
-        super().__init__(pilot.window, "Conditions", "Add this span", "Close")
-        self._pilot, self._zone = pilot, pilot.study.zone
-        times = camera_times(pilot.study)
+def mark_conditions(pilot: Pilot) -> None:
+    pilot.work(
+        "Reading the footage's times…",
+        lambda study, _: camera_times(study),
+        lambda times: ConditionsForm(pilot, times).open(),
+    )
+
+
+class ConditionsForm(EditForm):
+    def __init__(self, pilot: Pilot, times: Sequence[CameraTime]) -> None:
+        super().__init__(pilot, "Conditions", "Add this span", "Close")
+        self._zone = pilot.study.zone
         self._footage = {each.camera.name: (each.recorded | each.reviewed, each.reviewed) for each in times}
         # Clips share no time with anything, so "all cameras" shows those with a clock if there are any.
         self._shared = [each.camera.name for each in times if each.camera.has_clock] or list(self._footage)
@@ -115,12 +124,14 @@ class ConditionsForm(Form):
         if not (self.start.text().strip() and self.end.text().strip()):
             raise Refusal("Drag along the timeline first, or type when the span starts and ends.")
         start, end = (parse_time(each.text(), self._zone.key) for each in (self.start, self.end))
-        add_conditions(self._pilot.study, [Condition(self.name.currentText(), start, end, self._camera)])
+        condition = Condition(self.name.currentText(), start, end, self._camera)
+        self._apply(lambda study: add_conditions(study, [condition]), self._added)
+
+    def _added(self, _: object) -> None:
         say(self.problem, "")
         self.start.clear()
         self.end.clear()
         self.timeline.set_focus_span(None)
-        self._pilot.edited.emit()
 
     @property
     def _camera(self) -> str:
@@ -135,12 +146,11 @@ class ConditionsForm(Form):
 
     def _remove_chosen(self) -> None:
         if chosen := self.rows.current:
-            remove_conditions(self._pilot.study, [chosen.id])
-            self._pilot.edited.emit()
+            self._apply(lambda study: remove_conditions(study, [chosen.id]), lambda _: None)
 
     def _show_camera(self) -> None:
         shown = [self._footage[name] for name in ([self._camera] if self._camera else self._shared)]
-        footage, reviewed = (Spans(pair for each in shown for pair in each[part]) for part in (0, 1))
+        footage, reviewed = (Spans.union([each[part] for each in shown]) for part in (0, 1))
         self._footage_lane = Lane("reviewed", [Band(footage, DARK.line), Band(reviewed, DARK.muted)])
         extent = (int(footage.starts[0]), int(footage.ends[-1])) if footage else (0, 0)
         self.timeline.set_extent(*extent, self._zone)

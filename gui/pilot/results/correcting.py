@@ -2,7 +2,8 @@
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit
 
-from gui.pilot.forms import Form, fields
+from gui.pilot.edit_form import EditForm
+from gui.pilot.forms import fields
 from gui.pilot.page import Pilot
 from gui.widgets import column, text
 from labelling.clocks import json_time
@@ -12,12 +13,12 @@ from metrics.findings import Finding
 from metrics.plan.corrections import add_label, correct_label
 
 
-class CorrectionForm(Form):
+class CorrectionForm(EditForm):
     """For an event, changes its label. For an alert, adds the label that the reviewer left out."""
 
     def __init__(self, pilot: Pilot, row: Finding) -> None:
-        super().__init__(pilot.window, "Correct this label" if row.label else "Add the missing label", "Save")
-        self._pilot, self._row = pilot, row
+        super().__init__(pilot, "Correct this label" if row.label else "Add the missing label", "Save")
+        self._row = row
         self._type = QComboBox()
         self._type.addItems([each.name for each in current_standard(pilot.study).types])
         self._type.setCurrentText(row.type)
@@ -49,21 +50,14 @@ class CorrectionForm(Form):
         self.setMinimumWidth(520)
 
     def submit(self) -> None:
-        study, row, reason, name = self._pilot.study, self._row, self.reason.text(), self._type.currentText()
-        start, end = (parse_time(each.text(), study.zone.key) for each in (self.start, self.end))
-        certain = not self.uncertain.isChecked()
+        row, reason, name = self._row, self.reason.text(), self._type.currentText()
+        start, end = (parse_time(each.text(), self._pilot.study.zone.key) for each in (self.start, self.end))
+        certain, remove = not self.uncertain.isChecked(), self.remove.isChecked()
         if row.label:
-            correct_label(
-                study,
-                row.label,
-                reason,
-                remove=self.remove.isChecked(),
-                type=name,
-                start=start,
-                end=end,
-                certain=certain,
+            self._apply(
+                lambda study: correct_label(
+                    study, row.label, reason, remove=remove, type=name, start=start, end=end, certain=certain
+                )
             )
         else:
-            add_label(study, row.camera, name, start, end, reason, certain=certain)
-        self.accept()
-        self._pilot.edited.emit()
+            self._apply(lambda study: add_label(study, row.camera, name, start, end, reason, certain=certain))

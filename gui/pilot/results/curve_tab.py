@@ -1,26 +1,23 @@
 """The curve, with a threshold that can be dragged along it."""
 
 from dataclasses import replace
-from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSlider, QWidget
 
-from gui.pilot.results.parts import ChartSlot, load_charts
+from gui.pilot.chart_view import ChartView, chart
 from gui.pilot.results.result import Result, Tab
 from gui.theme import Theme
 from gui.widgets import column, frame, named, row, say, text
 from metrics import wording
 from metrics.analysis.tradeoff import Tradeoff, tradeoff
 
-if TYPE_CHECKING:
-    from gui.pilot.chart_view import ChartView
-
 _PAUSE_MS = 250
 _HOW = "Drag the ring along the curve, or use the slider and the arrow keys, to try another threshold."
+_ONE_POINT = "The curve is one point, as these alerts have no scores to tell them apart."
 
 
 class Handle(QWidget):
@@ -29,7 +26,7 @@ class Handle(QWidget):
     dragged = Signal(int)
     dropped = Signal()
 
-    def __init__(self, view: "ChartView", theme: Theme) -> None:
+    def __init__(self, view: ChartView, theme: Theme) -> None:
         super().__init__(view)
         self._view, self._theme = view, theme
         self.tradeoff: Tradeoff | None = None
@@ -41,13 +38,14 @@ class Handle(QWidget):
 
     def pixels(self, panel: int, points: Any) -> Any:
         """Where points of the curve are in this widget, a row for each."""
-        assert self.tradeoff
+        figure = self._view.figure
+        assert self.tradeoff and figure
         x, y = self.tradeoff.panels[panel]
-        at = self._view.figure.axes[panel].transData.transform(np.column_stack([x[points], y[points]]))
-        return at / self.devicePixelRatioF() * (1, -1) + (0, self.height())
+        at = figure.axes[panel].transData.transform(np.column_stack([x[points], y[points]]))
+        return at / figure.bbox.size * (self.width(), -self.height()) + (0, self.height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self.tradeoff is None or self.point is None:
+        if self.tradeoff is None or self.point is None or self._view.figure is None:
             return
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -61,7 +59,7 @@ class Handle(QWidget):
         self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self.tradeoff and self.held:
+        if self.tradeoff and self._view.figure and self.held:
             # The nearest of the points that were drawn, and then of all between its neighbours.
             drawn = self.tradeoff.drawn
             place = self._nearest(drawn, event.position())
@@ -78,7 +76,7 @@ class Handle(QWidget):
 
 
 class CurveTab(Tab[Tradeoff]):
-    title, unweighted = "Curve", True
+    title = "Curve"
     previewed = Signal(object)
     """A `Tally` without intervals, at each move."""
     chosen = Signal(float)
@@ -86,22 +84,23 @@ class CurveTab(Tab[Tradeoff]):
 
     def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self._theme = theme
         self._tradeoff: Tradeoff | None = None
         self._traced: tuple[object, Tradeoff] | None = None
-        self.handle: Handle | None = None
-        self._chart, self._words = ChartSlot(theme, "The curve"), text("", "muted", wrap=True)
+        self._chart, self._words = ChartView(theme, "The curve"), text("", "muted", wrap=True)
+        self.handle = Handle(self._chart, theme)
         self.slider = named(QSlider(Qt.Orientation.Horizontal), "Threshold")
         self._rest = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._rest.timeout.connect(self._choose)
         self.slider.valueChanged.connect(self._move)
         self.slider.sliderReleased.connect(self._rest.start)
+        self.handle.dragged.connect(self.slider.setValue)
+        self.handle.dropped.connect(self._rest.start)
+        card = self._chart.in_card()
         ends = text("Fewer alerts", "muted"), text("More alerts", "muted")
-        self._body = frame(column(self._chart, row(ends[0], self.slider, ends[1]), grow=self._chart))
+        self._body = frame(column(card, row(ends[0], self.slider, ends[1]), grow=card))
         self.setLayout(column(self._body, self._words, grow=self._body))
 
     def work_out(self, result: Result) -> Tradeoff:
-        load_charts("curve")
         # The curve is the same at any threshold, so moving that does not trace it again.
         key = result.evaluation.evidence, result.type, replace(result.tally.rules, threshold=None)
         if self._traced is None or self._traced[0] != key:
@@ -111,27 +110,24 @@ class CurveTab(Tab[Tradeoff]):
     def show_data(self, data: Tradeoff) -> None:
         assert self.result
         threshold = self.result.tally.rules.threshold
-        tried = threshold != data.live
+        tried, movable = threshold != data.live, len(data.curve.threshold) > 1
         say(
             self._words,
-            data.obstacle or (wording.TRIED_THRESHOLD if tried else _HOW),
+            data.obstacle or (wording.TRIED_THRESHOLD if tried else _HOW if movable else _ONE_POINT),
             "warn" if tried else "muted",
         )
         self._body.setVisible(not data.obstacle)
         if data.obstacle:
             return
-        if self.handle is None or data is not self._tradeoff:
-            view = self._chart.show_chart(partial(load_charts("curve").draw_curve, data))
-            if self.handle is None:
-                self.handle = Handle(view, self._theme)
-                self.handle.dragged.connect(self.slider.setValue)
-                self.handle.dropped.connect(self._rest.start)
+        if data is not self._tradeoff:
+            self._chart.show_chart(chart("curve:draw_curve", data))
             self.handle.tradeoff = self._tradeoff = data
         elif self._moving:
             self._move(self.slider.value())
             return
         self.handle.point = data.point_at(threshold)
         self.handle.update()
+        self.slider.setEnabled(movable)
         self.slider.blockSignals(True)
         self.slider.setRange(0, len(data.curve.threshold) - 1)
         self.slider.setValue(self.handle.point or 0)
@@ -140,10 +136,10 @@ class CurveTab(Tab[Tradeoff]):
 
     @property
     def _moving(self) -> bool:
-        return self._rest.isActive() or self.slider.isSliderDown() or bool(self.handle and self.handle.held)
+        return self._rest.isActive() or self.slider.isSliderDown() or self.handle.held
 
     def _move(self, point: int) -> None:
-        if self._tradeoff and self.handle:
+        if self._tradeoff:
             self.handle.point = point
             self.handle.update()
             self.previewed.emit(self._tradeoff.tally_at(point))

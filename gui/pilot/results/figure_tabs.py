@@ -6,6 +6,7 @@ from gui.rows import Rows
 from gui.widgets import column, row, text
 from metrics.analysis.confusion import Confusion, ConfusionRow, Misses, confusion, miss_reasons
 from metrics.analysis.figures import Figure, Figures, all_figures
+from metrics.wording import UNWEIGHTED
 
 
 class FiguresTab(Tab[Figures]):
@@ -31,7 +32,7 @@ class FiguresTab(Tab[Figures]):
 
 
 class ConfusionTab(Tab[tuple[Confusion, list[Misses]]]):
-    title, unweighted = "Confusion", True
+    title = "Confusion"
 
     def __init__(self) -> None:
         super().__init__()
@@ -46,7 +47,8 @@ class ConfusionTab(Tab[tuple[Confusion, list[Misses]]]):
         )
         halves.setStretch(0, 2)
         halves.setStretch(1, 1)
-        self.setLayout(column(halves, text(HINT, "muted"), grow=halves))
+        self._hint = text(HINT, "muted", wrap=True)
+        self.setLayout(column(halves, self._hint, grow=halves))
 
     def work_out(self, result: Result) -> tuple[Confusion, list[Misses]]:
         return confusion(result.scorecard), miss_reasons(result.scorecard, result.type)
@@ -55,7 +57,9 @@ class ConfusionTab(Tab[tuple[Confusion, list[Misses]]]):
         matrix, reasons = data
         show_cells(self.matrix, matrix.rows, matrix.cells)
         show_cells(self.reasons, reasons, Misses.cells)
-        self._about.setText(f"Misses of {self.result.type}" if self.result else "")
+        if self.result:
+            self._about.setText(f"Misses of {self.result.type}")
+            self._hint.setText(f"{UNWEIGHTED} {HINT}" if self.result.scorecard.weighted else HINT)
 
     def _open_cell(self, chosen: ConfusionRow) -> None:
         place = min(max(self.matrix.currentIndex().column(), 1), len(chosen.said))

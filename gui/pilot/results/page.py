@@ -1,7 +1,10 @@
 """The figures, beside the hours and the rule that they rest on."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, replace
 from functools import partial
+from importlib import import_module
+from threading import Thread
 from typing import Any
 
 from PySide6.QtWidgets import QComboBox, QTabWidget
@@ -20,14 +23,13 @@ from gui.pilot.results.rule_bar import RuleBar
 from gui.pilot.results.settings_form import SettingsForm
 from gui.pilot.results.slices_tab import SlicesTab
 from gui.pilot.results.verdict_tab import VerdictTab
-from gui.widgets import STRETCH, button, column, named, refill, row, say, text
-from labelling.footage.catalogue import Reels
+from gui.widgets import STRETCH, button, column, named, refill, row, say, tell, text
 from labelling.study import Study
 from metrics import wording
 from metrics.alerts.mapping import UnmappedNames
 from metrics.analysis.conditions import Condition, list_conditions
 from metrics.analysis.selection import Selection
-from metrics.analysis.settings import Settings, load_settings
+from metrics.analysis.settings import Settings
 from metrics.evaluation import Evaluation
 from metrics.ground import Ground, NothingReviewed, UndeclaredCameras
 from metrics.plan.scope import Scope
@@ -52,6 +54,12 @@ class Loaded:
     settings: Settings
     conditions: list[Condition]
     scopes: list[Scope]
+
+
+def _read_labels(of: Study) -> None:
+    """They are kept for every connection."""
+    with of.again() as study:
+        _ = Ground(study).reference
 
 
 class ResultsPage(Page[Loaded | None]):
@@ -118,8 +126,6 @@ class ResultsPage(Page[Loaded | None]):
             tab.setContentsMargins(0, 10, 0, 0)
             tab.rows_wanted.connect(self._show_rows)
             self.tab_widget.addTab(tab, tab.title)
-        self._unweighted = text("", "muted", wrap=True)
-        self.tab_widget.currentChanged.connect(self._say_if_unweighted)
         rule_row = row(self.rule, self._back_to_live, STRETCH)
         self.set_body(
             column(
@@ -128,7 +134,6 @@ class ResultsPage(Page[Loaded | None]):
                 self._remarks,
                 rule_row,
                 self.tab_widget,
-                self._unweighted,
                 spacing=10,
                 grow=self.tab_widget,
             )
@@ -145,15 +150,19 @@ class ResultsPage(Page[Loaded | None]):
         )
         systems = ground.systems(None, scope.period)
         self._offered = [each.title for each in systems]
-        evaluation = ground.evaluate(
-            next((each for each in systems if each.title == title), systems[0]), scope, blind=blind
-        )
+        system = next((each for each in systems if each.title == title), systems[0])
+        # Reading and scoring the alerts leave Python's lock free for the labels and for scipy.
+        with ThreadPoolExecutor(1) as beside:
+            beside.submit(_read_labels, study)
+            ground.alerts(system)
+        evaluation = ground.evaluate(system, scope, blind=blind)
+        Thread(target=import_module, args=["metrics.distributions"]).start()
         for type_name, changes in self._tried.items():
             evaluation = evaluation.with_rules(type_name, **changes)
         ground.record_look("results", [evaluation])
         return Loaded(
             evaluation.scored(),
-            load_settings(study),
+            ground.settings(scope),
             list_conditions(study),
             ground.scopes,
         )
@@ -214,14 +223,11 @@ class ResultsPage(Page[Loaded | None]):
         if self._loaded is None or self.busy or not self.types.count():
             return
         loaded, evaluation = self._loaded, self._loaded.evaluation
-        result = Result(
-            evaluation, self.types.currentText(), Reels(self.pilot.study), loaded.settings, loaded.conditions
-        )
+        result = Result(evaluation, self.types.currentText(), loaded.settings, loaded.conditions)
         self.subtitle.setText(wording.rests_on(result.tally))
         self._cautions.show_cautions(evaluation.cautions)
         say(self._remarks, "\n".join(evaluation.remarks(result.type)))
         self._show_tally(result.tally)
-        self._say_if_unweighted()
         live = replace(result.tally.rules, threshold=evaluation.system.threshold)
         self._back_to_live.setVisible(result.tally.rules != evaluation.planned.get(result.type, live))
         for tab in self._tabs:
@@ -229,19 +235,15 @@ class ResultsPage(Page[Loaded | None]):
         if wanted := self._rows_on_arrival.pop(evaluation.system.title, None):
             self._show_rows(*wanted)
 
-    def _say_if_unweighted(self) -> None:
-        if self._loaded and not self.busy:
-            plain = self._tabs[self.tab_widget.currentIndex()].unweighted
-            say(self._unweighted, wording.UNWEIGHTED * (plain and self._loaded.evaluation.scorecard.weighted))
-
     def _show_tally(self, tally: Tally) -> None:
         for card, headline in zip(self.cards, wording.headlines(tally), strict=True):
             card.show_headline(headline)
         self.rule.show_rules(tally.rules)
 
     def _show_rows(self, listing: str, within: Selection | None, *_: object) -> None:
-        self.tab_widget.setCurrentWidget(self.events)
         self.events.show_list(listing, within)
+        self.tab_widget.setCurrentWidget(self.events)
+        self.events.rows.setFocus()
 
     def _show_rivals_rows(self, system: str, listing: str, within: Selection) -> None:
         self._rows_on_arrival = {system: (listing, within)}
@@ -274,11 +276,24 @@ class ResultsPage(Page[Loaded | None]):
             self._tried = self._tried | {name: asdict(wanted)}
         elif wanted.threshold != was.threshold:
             self._tried = self._tried | {name: {"threshold": wanted.threshold}}
-        if name not in evaluation.planned and replace(wanted, threshold=None) != replace(was, threshold=None):
-            set_rules(self.pilot.study, name, wanted)
+        saved = name not in evaluation.planned and replace(wanted, threshold=None) != replace(
+            was, threshold=None
+        )
         # The alerts are in memory already, so only the matching is done again.
         self._loaded = loaded = replace(self._loaded, evaluation=evaluation.with_rules(name, **values))
-        self.show_later(lambda _: replace(loaded, evaluation=loaded.evaluation.scored()))
+
+        def score_again(_: object = None) -> None:
+            if self._loaded is loaded:
+                self.show_later(lambda _: replace(loaded, evaluation=loaded.evaluation.scored()))
+
+        def refused(refusal: Exception) -> None:
+            tell(self, str(refusal))
+            self.refresh(force=True)
+
+        if saved:
+            self.pilot.work("Saving…", lambda study, _: set_rules(study, name, wanted), score_again, refused)
+        else:
+            score_again()
 
     def shutdown(self) -> None:
         self.events.player.shutdown()

@@ -1,20 +1,13 @@
 """What the tabs are made of."""
 
 from collections.abc import Callable, Sequence
-from importlib import import_module
-from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QSizePolicy
+from PySide6.QtWidgets import QFrame
 
 from gui.rows import Column, Rows
-from gui.theme import Theme
 from gui.widgets import STRETCH, button, column, row, say, text
-
-if TYPE_CHECKING:
-    from gui.pilot.chart_view import ChartView
-    from metrics.charts.style import Chart
 
 HINT = "Double-click a number, or press Enter, to watch the rows behind it."
 _CAUTIONS_IN_VIEW = 2
@@ -38,12 +31,6 @@ def heading_under_cursor(rows: Rows) -> str:
     return str(rows.model().headerData(rows.currentIndex().column(), Qt.Orientation.Horizontal))
 
 
-def load_charts(module: str) -> ModuleType:
-    """One of `metrics.charts`. Call it off the UI thread: matplotlib takes a while to load."""
-    import_module("gui.pilot.chart_view")
-    return import_module(f"metrics.charts.{module}")
-
-
 class Cautions(QFrame):
     """A long list would leave no room for the footage, so it is folded until it is asked for."""
 
@@ -63,27 +50,3 @@ class Cautions(QFrame):
 
     def _show(self) -> None:
         say(self._words, "\n".join(self._cautions[: None if self._unfold.isChecked() else _CAUTIONS_IN_VIEW]))
-
-
-class ChartSlot(QFrame):
-    """The place of a chart, which needs no matplotlib until there is one."""
-
-    def __init__(self, theme: Theme, name: str) -> None:
-        super().__init__()
-        self.setProperty("role", "card")
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self._theme, self._name, self._inside = theme, name, column(margin=6)
-        self.setLayout(self._inside)
-        self.view: ChartView | None = None
-
-    def show_chart(self, chart: "Chart") -> "ChartView":
-        from gui.pilot.chart_view import ChartView
-
-        if self.view is None:
-            self.view = ChartView(self._theme, self._name)
-            self.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            self._inside.addWidget(self.view)
-            self.view.show()
-            self._inside.activate()
-        self.view.show_chart(chart)
-        return self.view

@@ -1,20 +1,19 @@
 """A day at a site of any size, from the measured rates or from typed ones."""
 
-from functools import partial
-
 from PySide6.QtWidgets import QComboBox
 
+from gui.pilot.chart_view import ChartView, chart
 from gui.pilot.forms import NumberBox
-from gui.pilot.results.parts import ChartSlot, load_charts, show_cells
+from gui.pilot.results.parts import show_cells
 from gui.pilot.results.result import Result, Tab
 from gui.rows import Rows
 from gui.theme import Theme
 from gui.widgets import STRETCH, column, frame, named, row, say, text
 from metrics.analysis.figures import Figure, Figures, all_figures
 from metrics.analysis.projection import (
-    ASSUMPTION,
     MOST_CAMERAS,
     Projection,
+    assumption,
     from_measured,
     from_rates,
     from_screening,
@@ -52,10 +51,10 @@ class ProjectionTab(Tab[Figures]):
             box.valueChanged.connect(self._project)
             self._fields[name] = frame(row(text(name, "muted"), box, spacing=6))
         self.boxes["Cameras"].setDecimals(0)
-        self.rows, self._chart = Rows("A day at the site"), ChartSlot(theme, "A day's true and false alerts")
+        self.rows, self._chart = Rows("A day at the site"), ChartView(theme, "A day's true and false alerts")
         self.rows.opened.connect(self._open)
-        self.verdict, self._assumption = text("", wrap=True), text(ASSUMPTION, "muted", wrap=True)
-        halves = row(self.rows, self._chart, spacing=12)
+        self.verdict, self._assumption = text("", wrap=True), text("", "muted", wrap=True)
+        halves = row(self.rows, self._chart.in_card(), spacing=12)
         halves.setStretch(0, 1)
         halves.setStretch(1, 1)
         top = row(self.source, *self._fields.values(), STRETCH, spacing=14)
@@ -63,7 +62,6 @@ class ProjectionTab(Tab[Figures]):
         self._project()
 
     def work_out(self, result: Result) -> Figures:
-        load_charts("day")
         return all_figures(result.scorecard, result.type, result.settings)
 
     def show_data(self, data: Figures) -> None:
@@ -78,8 +76,9 @@ class ProjectionTab(Tab[Figures]):
         if self.result and self._measured:
             projection = self._projection(self._measured, self.result.settings)
             show_cells(self.rows, projection.figures.rows, Figure.cells)
+            self._assumption.setText(assumption(self.result.settings))
             say(self.verdict, projection.verdict, _ROLES[projection.use])
-            self._chart.show_chart(partial(load_charts("day").draw_day, projection))
+            self._chart.show_chart(chart("day:draw_day", projection))
 
     def _projection(self, measured: Figures, settings: Settings) -> Projection:
         cameras, events, false, tested, prevalence, specificity, recall = (

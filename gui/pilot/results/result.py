@@ -1,21 +1,17 @@
 """What the Results page hands to each of its tabs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from gui.work import Job
-from labelling.footage.reel import Reel
 from metrics.analysis.conditions import Condition
 from metrics.analysis.settings import Settings
 from metrics.evaluation import Evaluation
 from metrics.scoring import Scorecard, Tally
-
-Data = TypeVar("Data")
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +20,6 @@ class Result:
 
     evaluation: Evaluation
     type: str
-    reels: Mapping[str, Reel]
     settings: Settings
     conditions: Sequence[Condition]
 
@@ -37,12 +32,10 @@ class Result:
         return self.scorecard.by_type[self.type]
 
 
-class Tab(QWidget, Generic[Data]):
+class Tab[Data](QWidget):
     """It works on a result only once it is in view, and off the UI thread."""
 
     title: str
-    unweighted = False
-    """Whether it shows plain counts even where the sample is weighted."""
     rows_wanted = Signal(str, object)
     """One of `metrics.findings.LISTS`, and a `Selection` or None."""
 
@@ -66,12 +59,12 @@ class Tab(QWidget, Generic[Data]):
         raise NotImplementedError
 
     def set_result(self, result: Result) -> None:
-        self._waiting = self._latest = result
-        self._catch_up()
+        self._latest = result
+        self.work_again()
 
     def work_again(self) -> None:
-        if self._latest:
-            self.set_result(self._latest)
+        self._waiting = self._latest
+        self._catch_up()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._catch_up()

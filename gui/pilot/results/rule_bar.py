@@ -11,7 +11,8 @@ from metrics.scoring.rules import LONGEST, Rules
 class RuleBar(QWidget):
     changed = Signal(object)
 
-    def __init__(self, *, threshold: bool = True) -> None:
+    def __init__(self, *, threshold: bool = True, of: str = "") -> None:
+        """`of` names the type, where there is a bar for each."""
         super().__init__()
         self.boxes = {
             "before": NumberBox(0, LONGEST, " s"),
@@ -28,7 +29,10 @@ class RuleBar(QWidget):
             "after": ("After", "An alert may come this long after the event ends."),
             "deadline": ("Deadline", "An alert later than this after the event starts does not detect it."),
             "holdoff": ("Hold-off", "An alert this soon after the last one is ignored."),
-            "iou": ("Overlap", "For research benchmarks: match by intersection over union instead."),
+            "iou": (
+                "Overlap",
+                "For research benchmarks: match by intersection over union instead, such as 0.2.",
+            ),
             "threshold": (
                 "Threshold",
                 "Alerts scored below this are dropped. Changing it here only tries it out.",
@@ -37,7 +41,7 @@ class RuleBar(QWidget):
         layout = row(spacing=6)
         for name, box in self.boxes.items():
             caption, tip = captions[name]
-            box.setAccessibleName(caption)
+            box.setAccessibleName(f"{caption}, for {of}" if of else caption)
             label = text(caption, "muted")
             for each in (label, box):
                 each.setToolTip(tip)

@@ -13,12 +13,11 @@ from labelling.clocks import show_time
 from labelling.errors import Progress
 from labelling.footage.reel import Reel
 from metrics.findings import Finding
+lazy from labelling.video import excerpts
 
 
 def save_clip(parent: QWidget, reel: Reel, row: Finding, zone: ZoneInfo) -> None:
     def write(out: Path, progress: Progress) -> None:
-        from labelling.video import excerpts
-
         excerpts.save_clip(reel, row.camera, zone, row.to_watch, out, progress)
 
     _save(parent, "clip", f"{row.camera} {show_time(row.start, zone)}", ".mp4", write)
@@ -26,8 +25,6 @@ def save_clip(parent: QWidget, reel: Reel, row: Finding, zone: ZoneInfo) -> None
 
 def save_still(parent: QWidget, reel: Reel, row: Finding, zone: ZoneInfo, time: int) -> None:
     def write(out: Path, progress: Progress) -> None:
-        from labelling.video import excerpts
-
         excerpts.save_captioned_still(reel, row.camera, zone, time, out)
 
     _save(parent, "still", f"{row.camera} {show_time(time, zone)}", ".png", write)

@@ -2,7 +2,8 @@
 
 from PySide6.QtWidgets import QLineEdit
 
-from gui.pilot.forms import Form, NumberBox, fields
+from gui.pilot.edit_form import EditForm
+from gui.pilot.forms import NumberBox, fields
 from gui.pilot.page import Pilot
 from metrics.analysis.settings import (
     NUMBERS,
@@ -14,10 +15,9 @@ from metrics.analysis.settings import (
 )
 
 
-class SettingsForm(Form):
+class SettingsForm(EditForm):
     def __init__(self, pilot: Pilot) -> None:
-        super().__init__(pilot.window, "Settings for results", "Save")
-        self._pilot = pilot
+        super().__init__(pilot, "Settings for results", "Save")
         settings = load_settings(pilot.study)
         self.position = QLineEdit(
             ", ".join(map(str, settings.position or ())), placeholderText="52.52, 13.40"
@@ -41,6 +41,4 @@ class SettingsForm(Form):
             expected_conditions=parse_names(self._expected.text()),
             **{name: box.value() for name, box in self.boxes.items()},
         )
-        save_settings(self._pilot.study, settings)
-        self._pilot.edited.emit()
-        self.accept()
+        self._apply(lambda study: save_settings(study, settings))

@@ -1,12 +1,11 @@
 """A result by hour, daylight, weather, camera, week or attribute."""
 
-from functools import partial
-
 from PySide6.QtWidgets import QComboBox
 
+from gui.pilot.chart_view import ChartView, chart
 from gui.pilot.page import Pilot
-from gui.pilot.results.condition_forms import ConditionsForm
-from gui.pilot.results.parts import HINT, ChartSlot, heading_under_cursor, load_charts, show_cells
+from gui.pilot.results.condition_forms import mark_conditions
+from gui.pilot.results.parts import HINT, heading_under_cursor, show_cells
 from gui.pilot.results.result import Result, Tab
 from gui.rows import Rows
 from gui.widgets import STRETCH, button, column, halves, named, refill, row, say, text
@@ -23,11 +22,11 @@ class SlicesTab(Tab[tuple[list[str], Breakdown]]):
         self.ways = named(QComboBox(), "Slice by")
         self.ways.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.ways.currentTextChanged.connect(self._slice_by)
-        self.rows, self._chart = Rows("Slices"), ChartSlot(pilot.theme, "Recall and false alarms by slice")
+        self.rows, self._chart = Rows("Slices"), ChartView(pilot.theme, "Recall and false alarms by slice")
         self.rows.opened.connect(self._open)
         self.words = text("", wrap=True)
-        self._halves = halves("slices", self.rows, self._chart, (13, 6))
-        mark = button("Mark conditions…", lambda: ConditionsForm(pilot).open())
+        self._halves = halves("slices", self.rows, self._chart.in_card(), (13, 6))
+        mark = button("Mark conditions…", lambda: mark_conditions(pilot))
         self._hint = text(HINT, "muted")
         top = row(text("Slice by", "muted"), self.ways, self._hint, STRETCH, mark)
         self._layout = column(top, self._halves, self.words, STRETCH, grow=self._halves)
@@ -38,7 +37,6 @@ class SlicesTab(Tab[tuple[list[str], Breakdown]]):
         self.work_again()
 
     def work_out(self, result: Result) -> tuple[list[str], Breakdown]:
-        load_charts("slices")
         slicer = Slicer(result.scorecard, result.type, result.settings, result.conditions)
         return slicer.ways, slicer.by(self._way if self._way in slicer.ways else slicer.ways[0])
 
@@ -51,7 +49,7 @@ class SlicesTab(Tab[tuple[list[str], Breakdown]]):
         self._layout.setStretch(3, not breakdown.slices)
         show_cells(self.rows, breakdown.slices, Slice.cells)
         if breakdown.slices:
-            self._chart.show_chart(partial(load_charts("slices").draw_slices, breakdown))
+            self._chart.show_chart(chart("slices:draw_slices", breakdown))
 
     def _open(self, chosen: Slice) -> None:
         heading = heading_under_cursor(self.rows)

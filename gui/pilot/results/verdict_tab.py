@@ -20,7 +20,11 @@ class VerdictTab(Tab[Verdict]):
         self._checks, self._reservations = Rows("Pass marks"), text("", "muted", wrap=True)
         self._checks.hide()
         self.setLayout(
-            column(scrolling(column(self.finding, self._why, self._checks, self._reservations, STRETCH)))
+            column(
+                scrolling(
+                    column(self.finding, self._why, self._checks, self._reservations, STRETCH), "The verdict"
+                )
+            )
         )
 
     def work_out(self, result: Result) -> Verdict:

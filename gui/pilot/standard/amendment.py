@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QButtonGroup, QComboBox, QRadioButton
 
+from gui.pilot.edit_form import EditForm
 from gui.pilot.forms import Form, choose_paths
 from gui.pilot.page import Pilot
 from gui.review.panels import type_rules
@@ -14,6 +15,8 @@ from labelling.illustrations import list_examples
 from labelling.names import counted
 from labelling.reviews.tasks import list_tasks
 from labelling.standard import Change, Standard, save_standard, standard_at, standard_history
+from labelling.study import Study
+lazy from labelling.standard_page import printable_standard
 
 _MEANINGS = {
     Change.REWORDS: "Rewords: exactly the same events count. Nothing is done again.",
@@ -22,12 +25,12 @@ _MEANINGS = {
 }
 
 
-class AmendmentForm(Form):
+class AmendmentForm(EditForm):
     def __init__(
         self, pilot: Pilot, standard: Standard, types: list[str], saved: Callable[[], object]
     ) -> None:
-        super().__init__(pilot.window, "What does this amendment do?", "Amend")
-        self._pilot, self._standard, self._saved = pilot, standard, saved
+        super().__init__(pilot, "What does this amendment do?", "Amend")
+        self._standard, self._amended = standard, saved
         self.answers = {name: QButtonGroup(self) for name in types}
         body = column()
         for name, group in self.answers.items():
@@ -45,10 +48,17 @@ class AmendmentForm(Form):
         if any(group.checkedId() < 0 for group in self.answers.values()):
             raise Refusal("Choose one answer for each type.")
         changes = {name: list(_MEANINGS)[group.checkedId()] for name, group in self.answers.items()}
-        save_standard(self._pilot.study, self._standard, changes)
+
+        def amend(study: Study) -> int:
+            save_standard(study, self._standard, changes)
+            return sum(bool(task.redo) for task in list_tasks(study))
+
+        self._apply(amend, self._done)
+
+    def _done(self, back: int) -> None:
         self.accept()
-        self._saved()
-        if back := sum(bool(task.redo) for task in list_tasks(self._pilot.study)):
+        self._amended()
+        if back:
             self._pilot.announced.emit(
                 f"{counted(back, 'task')} must be gone over again. See the Review page."
             )
@@ -62,7 +72,7 @@ class VersionsForm(Form):
         for number, changes in reversed(standard_history(pilot.study).items()):
             self.version.addItem(f"Version {number}{changes and ': '}{changes}", number)
         self.version.currentIndexChanged.connect(self._show)
-        area = scrolling(column(self._words, STRETCH))
+        area = scrolling(column(self._words, STRETCH), "The standard")
         self.set_body(column(self.version, area, grow=area))
         self.resize(680, 640)
         self._show()
@@ -83,12 +93,13 @@ class VersionsForm(Form):
 
 
 def save_printable(pilot: Pilot, version: int | None = None) -> None:
-    from labelling.standard_page import printable_standard
+    def write(study: Study, path: Path) -> None:
+        path.write_text(printable_standard(study, version), encoding="utf-8")
 
     def save(paths: list[Path]) -> None:
         pilot.work(
             "Saving…",
-            lambda study, _: paths[0].write_text(printable_standard(study, version), encoding="utf-8"),
+            lambda study, _: write(study, paths[0]),
             lambda _: pilot.announced.emit(f"Saved {paths[0]}. Open it in a browser to print it."),
         )
 

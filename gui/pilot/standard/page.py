@@ -34,6 +34,7 @@ from labelling.standard import (
     starter_standard,
 )
 from labelling.study import Study
+from metrics.plan.state import plan_state
 
 _TOML = "Standards (*.toml)"
 
@@ -47,10 +48,10 @@ class StandardPage(Page[tuple[Standard, int, list[Example]]]):
         super().__init__(pilot)
         self._drafts: list[tuple[EventType | None, dict[str, Any]]] = []
         """Each type as it is saved, and as it is in the form."""
-        self._unsaved = False
+        self._unsaved, self._edits = False, 0
         self._draft_key = f"draft-{quote(str(pilot.study.path), safe='')}"
         self._examples: list[Example] = []
-        self._stills = Stills(pilot, self._saved_type)
+        self._stills = Stills(pilot, self._with_saved_type)
         self.types, self.form = named(QListWidget(), "Event types"), TypeForm(self._stills)
         self.types.currentRowChanged.connect(self._show_type)
         self.form.edited.connect(self._keep_edit)
@@ -73,7 +74,7 @@ class StandardPage(Page[tuple[Standard, int, list[Example]]]):
             )
         )
         exports = {
-            "A printable copy…": lambda: save_printable(pilot) if self.save() else None,
+            "A printable copy…": lambda: self.save(lambda: save_printable(pilot)),
             "A file to import elsewhere…": lambda: choose_paths(
                 self, "Export the standard", self._export, _TOML, save_as="standard.toml"
             ),
@@ -146,9 +147,8 @@ class StandardPage(Page[tuple[Standard, int, list[Example]]]):
         saved = self._drafts[self.types.currentRow()][0] if self._drafts else None
         self._stills.show_examples([each for each in self._examples if saved and each.type == saved.name])
 
-    def _saved_type(self) -> str | None:
-        name = self.form.name.text().strip()
-        return name if self.save() else None
+    def _with_saved_type(self, then: Callable[[str], object]) -> None:
+        self.save(partial(then, self.form.name.text().strip()))
 
     def _keep_edit(self) -> None:
         values = self._drafts[self.types.currentRow()][1]
@@ -157,7 +157,7 @@ class StandardPage(Page[tuple[Standard, int, list[Example]]]):
         self._set_unsaved(True)
 
     def _set_unsaved(self, unsaved: bool) -> None:
-        self._unsaved = unsaved
+        self._unsaved, self._edits = unsaved, self._edits + 1
         self.save_button.setEnabled(unsaved)
         self._discard_button.setVisible(unsaved)
         say(self._problem, "")
@@ -191,51 +191,71 @@ class StandardPage(Page[tuple[Standard, int, list[Example]]]):
         self._set_unsaved(False)
         self.refresh(force=True)
 
-    def save(self) -> bool:
-        return not self._unsaved or self._amend(
-            lambda: revised_standard(self._guidance.toPlainText(), self._drafts)
-        )
-
-    def _amend(self, make: Callable[[], Standard]) -> bool:
-        say(self._problem, "")
+    def save(self, then: Callable[[], object] = lambda: None) -> None:
+        """`then` is called only once all is saved."""
+        if not self._unsaved:
+            then()
+            return
         try:
-            save_standard(self.pilot.study, standard := make())
-        except Unexplained as refusal:
-            AmendmentForm(self.pilot, standard, refusal.types, self._discard).open()
-            return False
+            draft = revised_standard(self._guidance.toPlainText(), self._drafts)
         except Refusal as refusal:
-            say(self._problem, str(refusal))
-            return False
-        self._discard()
-        return True
+            self._refuse(refusal)
+        else:
+            self._amend(draft, then)
+
+    def _amend(self, standard: Standard, then: Callable[[], object]) -> None:
+        edits = self._edits
+
+        def saved(_: object) -> None:
+            if self._edits == edits:  # What was typed meanwhile is still a draft.
+                self._discard()
+            then()
+
+        def refused(refusal: Exception) -> None:
+            if isinstance(refusal, Unexplained):
+                AmendmentForm(self.pilot, standard, refusal.types, self._discard).open()
+            else:
+                self._refuse(refusal)
+
+        say(self._problem, "")
+        self.pilot.work("Saving…", lambda study, _: save_standard(study, standard), saved, refused)
+
+    def _refuse(self, refusal: Exception) -> None:
+        say(self._problem, str(refusal))
+        if not self.isVisible():
+            tell(self.pilot.window, f"Your changes to the standard are not saved yet.\n\n{refusal}")
 
     def take(self, path: Path) -> None:
-        def done(standard: Standard) -> None:
-            if self._amend(lambda: standard):
-                self.pilot.announced.emit(f"The standard is now that of {path.name}.")
-
-        self.pilot.work("Importing…", lambda study, _: read_standard(path), done)
+        announce = partial(self.pilot.announced.emit, f"The standard is now that of {path.name}.")
+        self.pilot.work(
+            "Importing…", lambda *_: read_standard(path), lambda read: self._amend(read, announce)
+        )
 
     def _export(self, paths: list[Path]) -> None:
-        if self.save():
+        def write() -> None:
             with as_refusal():
                 paths[0].write_text(current_standard(self.pilot.study).to_toml(), encoding="utf-8")
             self.pilot.announced.emit(f"Exported to {paths[0]}.")
 
+        self.save(write)
+
+    @property
+    def _saves_itself(self) -> bool:
+        """Not under a frozen plan, where every amendment is a deviation for good."""
+        state = plan_state(self.pilot.study)
+        return not (state and state.frozen)
+
     def hideEvent(self, event: QHideEvent) -> None:
-        if not event.spontaneous() and not self.save() and self._problem.text():
-            tell(
-                self.pilot.window,
-                f"Your changes to the standard are not saved yet.\n\n{self._problem.text()}",
-            )
+        if not event.spontaneous() and self._unsaved and self._saves_itself:
+            self.save()
 
     def shutdown(self) -> None:
         if self._unsaved:
             with suppress(Refusal):
                 draft = revised_standard(self._guidance.toPlainText(), self._drafts)
-                try:
+                # If it cannot be saved unasked, it waits for the next visit.
+                settings.remember(self._draft_key, draft.model_dump_json())
+                if self._saves_itself:
                     save_standard(self.pilot.study, draft)
-                except Unexplained:
-                    # There is nobody left to ask, so the draft waits for the next visit.
-                    settings.remember(self._draft_key, draft.model_dump_json())
+                    settings.remember(self._draft_key, "")
         self._unsaved = False

@@ -10,9 +10,10 @@ from gui.pilot.forms import Form, choose_paths, fields
 from gui.pilot.page import Pilot
 from gui.review.illustrations import still
 from gui.widgets import STRETCH, button, column, empty_out, menu_button, row, text
-from labelling.cameras import list_cameras
+from gui.work import Job
+from labelling.cameras import Camera, list_cameras
 from labelling.clocks import show_time
-from labelling.errors import Refusal
+from labelling.errors import Progress, Refusal
 from labelling.illustrations import (
     Example,
     add_example,
@@ -21,7 +22,7 @@ from labelling.illustrations import (
     picture_of,
     remove_example,
 )
-from labelling.reviews.labels import load_labels
+from labelling.reviews.labels import Label, load_labels
 from labelling.standard import current_standard
 from labelling.study import Study
 from labelling.tables import parse_time
@@ -43,13 +44,10 @@ class StillForm(Form):
         )
         self.caption, self.counts = QLineEdit(placeholderText="What to notice"), QCheckBox("This counts")
         self.counts.setChecked(True)
-        study = pilot.study
-        cameras = {each.id: each for each in list_cameras(study)}
+        cameras = {each.id: each for each in list_cameras(pilot.study)}
         where: list[tuple[str, QWidget]] = [("File", text(file.name))] if file else []
         if label:
-            theirs = [each for each in load_labels(study, current_standard(study)) if each.type == type_name]
-            for each in theirs[:_LABELS_OFFERED]:
-                self.source.addItem(f"{cameras[each.camera].name}, {show_time(each.start, study.zone)}", each)
+            self._offer_labels(cameras)
             where = [("Label", self.source)]
         elif not file:
             for camera in cameras.values():
@@ -59,6 +57,21 @@ class StillForm(Form):
             "Every reviewer sees it, so take it from footage that is not to be reviewed again.", "muted"
         )
         self.set_body(column(fields(*where, ("Caption", self.caption), ("", self.counts)), advice))
+
+    def _offer_labels(self, cameras: dict[int, Camera]) -> None:
+        def load(_: Progress) -> list[Label]:
+            with self._pilot.study.again() as study:
+                labels = load_labels(study, current_standard(study))
+            return [each for each in labels if each.type == self._type][:_LABELS_OFFERED]
+
+        def show(labels: list[Label]) -> None:
+            zone = self._pilot.study.zone
+            for each in labels:
+                self.source.addItem(f"{cameras[each.camera].name}, {show_time(each.start, zone)}", each)
+            self.confirm.setEnabled(True)
+
+        self.confirm.setEnabled(False)
+        Job(self, load, show, self.refuse)
 
     def submit(self) -> None:
         file, source, from_label, typed = (
@@ -91,10 +104,10 @@ class StillForm(Form):
 
 
 class Stills(QWidget):
-    def __init__(self, pilot: Pilot, saved_type: Callable[[], str | None]) -> None:
-        """`saved_type` saves the page's draft, and names the type in hand if that worked."""
+    def __init__(self, pilot: Pilot, with_saved_type: Callable[[Callable[[str], object]], None]) -> None:
+        """`with_saved_type` saves the page's draft, and calls back with the type in hand if that worked."""
         super().__init__()
-        self._pilot, self._saved_type, self._grid = pilot, saved_type, QGridLayout()
+        self._pilot, self._with_saved_type, self._grid = pilot, with_saved_type, QGridLayout()
         sources: dict[str, Callable[[], object]] = {
             "From a label…": partial(self._add, label=True),
             "From a frame…": self._add,
@@ -109,8 +122,7 @@ class Stills(QWidget):
         self.setLayout(column(self._grid, row(menu_button("Add a still", sources), STRETCH)))
 
     def _add(self, file: Path | None = None, *, label: bool = False) -> None:
-        if name := self._saved_type():
-            StillForm(self._pilot, name, file, label=label).open()
+        self._with_saved_type(lambda name: StillForm(self._pilot, name, file, label=label).open())
 
     def _remove(self, example: Example) -> None:
         self._pilot.work("Removing…", lambda study, _: remove_example(study, example.id))

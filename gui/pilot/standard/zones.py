@@ -1,10 +1,10 @@
 """Drawing zones on a camera's picture."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPixmap, QPolygonF
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QPolygonF
 from PySide6.QtWidgets import QComboBox, QLineEdit, QListWidget, QSizePolicy, QWidget
 
-from gui.pilot.forms import Form
+from gui.pilot.edit_form import EditForm
 from gui.pilot.page import Pilot
 from gui.review.illustrations import ZONE_COLOUR, on_picture, outline_zones, pixmap
 from gui.theme import DARK
@@ -12,12 +12,32 @@ from gui.widgets import button, column, frame, named, row, say, text
 from labelling.cameras import list_cameras
 from labelling.illustrations import Corner, Zone, list_zones, picture_at, put_zone, remove_zone
 
+_ARROWS = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
+_STEP, _FINE_STEP = 0.025, 0.0025
+"""As shares of the picture."""
+_ADVICE = (
+    "Click each corner on the picture. A right click takes the last one back.\n\n"
+    "Or Tab to the picture. Arrows move the cross, finely with Shift. Space puts a corner, and "
+    "Backspace takes it back."
+)
+
+
+def _inside(x: float, y: float) -> Corner:
+    return round(min(max(x, 0), 1), 4), round(min(max(y, 0), 1), 4)
+
 
 class Canvas(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setCursor(Qt.CursorShape.CrossCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._cross: Corner = 0.5, 0.5
         self.picture = QPixmap()
         self.zones: list[Zone] = []
         self.corners: list[Corner] = []
@@ -33,8 +53,22 @@ class Canvas(QWidget):
         elif not self.picture.isNull():
             box = self.picture_box()
             at = event.position() - box.topLeft()
-            x, y = (round(min(max(each, 0), 1), 4) for each in (at.x() / box.width(), at.y() / box.height()))
-            self.corners.append((x, y))
+            self.corners.append(_inside(at.x() / box.width(), at.y() / box.height()))
+        self.update()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = Qt.Key(event.key())
+        if key in _ARROWS:
+            step = _FINE_STEP if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else _STEP
+            self._cross = _inside(
+                *(at + way * step for at, way in zip(self._cross, _ARROWS[key], strict=True))
+            )
+        elif key == Qt.Key.Key_Space and self._cross not in self.corners[-1:]:
+            self.corners.append(self._cross)
+        elif key == Qt.Key.Key_Backspace:
+            del self.corners[-1:]
+        else:
+            super().keyPressEvent(event)
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -51,12 +85,18 @@ class Canvas(QWidget):
             painter.drawPolygon(QPolygonF(points))
             for point in points:
                 painter.drawEllipse(point, 4, 4)
+            if self.hasFocus():
+                (cross,) = on_picture([self._cross], box)
+                for pen in (QPen(QColor("black"), 4), QPen(QColor("white"), 2)):
+                    painter.setPen(pen)
+                    for arm in (QPointF(12, 0), QPointF(0, 12)):
+                        painter.drawLine(cross - arm, cross + arm)
 
 
-class ZonesForm(Form):
+class ZonesForm(EditForm):
     def __init__(self, pilot: Pilot) -> None:
-        super().__init__(pilot.window, "Zones", "Keep this zone", "Close")
-        self._pilot, self._picture = pilot, b""
+        super().__init__(pilot, "Zones", "Keep this zone", "Close")
+        self._picture = b""
         self.camera, self.canvas = named(QComboBox(), "Camera"), named(Canvas(), "The camera's picture")
         for each in list_cameras(pilot.study):
             self.camera.addItem(each.name, each)
@@ -65,9 +105,7 @@ class ZonesForm(Form):
             named(QLineEdit(placeholderText="Such as: fence"), "Name"),
             named(QListWidget(), "Zones"),
         )
-        advice = text(
-            "Click each corner on the picture. A right click takes the last one back.", "muted", wrap=True
-        )
+        advice = text(_ADVICE, "muted", wrap=True)
         drawn = text("ITS ZONES", "caption"), self.zones, button("Remove", self._remove)
         side = frame(
             column(
@@ -107,9 +145,10 @@ class ZonesForm(Form):
         say(self.problem, "")
 
     def submit(self) -> None:
-        put_zone(
-            self._pilot.study, self.camera.currentData(), self.name.text(), self.canvas.corners, self._picture
-        )
+        zone = self.camera.currentData(), self.name.text(), list(self.canvas.corners), self._picture
+        self._apply(lambda study: put_zone(study, *zone), self._kept)
+
+    def _kept(self, _: object) -> None:
         self.name.clear()
         self._show_zones()
 

@@ -1,6 +1,7 @@
 """Second reviews: sending tasks for one, how well they agree, and the way in to settling the rest."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
@@ -9,13 +10,15 @@ from PySide6.QtWidgets import QMainWindow, QWidget
 from gui.pilot.forms import NumberBox
 from gui.pilot.page import Pilot
 from gui.rows import Column, Rows
-from gui.widgets import STRETCH, button, column, named, row, say, text
-from gui.work import Job
+from gui.widgets import STRETCH, bring_forward, button, column, named, row, say, text
+from gui.work import Job, after_a_breath
 from labelling.errors import Progress
 from labelling.names import counted
-from labelling.reviews.reference import Comparison, compare_reviews
+from labelling.reviews.reference import compare_reviews
+from labelling.study import Study
 from metrics.agreement.figures import Agreement, Figures, Timing, measure_agreement
 from metrics.agreement.seconds import send_for_second_review, usual_share
+lazy from gui.review.adjudication import AdjudicationWindow
 
 _ADVICE = (
     "Labels are only as good as two people's agreement on them. Send a random share of the tasks to a second "
@@ -112,19 +115,20 @@ class AgreementPanel(QWidget):
 
     def _adjudicate(self) -> None:
         self.shutdown()
-        self._pilot.work("Finding the disagreements…", lambda study, _: compare_reviews(study), self._open)
 
-    def _open(self, comparison: Comparison) -> None:
-        from gui.review.adjudication import AdjudicationWindow
+        def prepare(study: Study, _: Progress) -> Callable[[], AdjudicationWindow] | None:
+            comparison = compare_reviews(study)
+            make = partial(AdjudicationWindow, study.path, study.person, comparison)
+            return make if comparison.disagreements else None
 
-        if comparison.disagreements:
-            self.adjudication = window = AdjudicationWindow(
-                self._pilot.study.path, self._pilot.study.person, comparison
-            )
+        self._pilot.work("Finding the disagreements…", prepare, self._open)
+
+    def _open(self, make: Callable[[], AdjudicationWindow] | None) -> None:
+        if make:
+            self.adjudication = window = make()
             window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             window.closed.connect(self._closed)
-            window.show()
-            window.activateWindow()
+            after_a_breath(self, lambda: bring_forward(window))
 
     def _closed(self) -> None:
         self.adjudication = None

@@ -1,8 +1,9 @@
-"""Forms for adding a task, and for importing labels."""
+"""The form for adding a task."""
 
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
-from gui.pilot.forms import Form, fields
+from gui.pilot.edit_form import EditForm
+from gui.pilot.forms import fields
 from gui.pilot.page import Pilot
 from gui.widgets import column, text
 from labelling.cameras import find_camera, list_cameras
@@ -11,10 +12,9 @@ from labelling.tables import parse_time
 from metrics.study_rules import leads, study_rules
 
 
-class TaskForm(Form):
+class TaskForm(EditForm):
     def __init__(self, pilot: Pilot) -> None:
-        super().__init__(pilot.window, "Add a task", "Add")
-        self._pilot = pilot
+        super().__init__(pilot, "Add a task", "Add")
         self.camera = QComboBox()
         self.camera.addItems([camera.name for camera in list_cameras(pilot.study)])
         self.start = QLineEdit(placeholderText="2026-06-14 14:00, or 0:30 in a clip")
@@ -23,14 +23,10 @@ class TaskForm(Form):
         self.set_body(column(fields(("Camera", self.camera), ("From", self.start), ("To", self.end)), advice))
 
     def submit(self) -> None:
-        study = self._pilot.study
-        start, end = (parse_time(each.text(), study.zone.key) for each in (self.start, self.end))
-        assign_task(
-            study,
-            find_camera(study, self.camera.currentText()),
-            start,
-            end,
-            leads(study_rules(study).values()),
+        start, end = (parse_time(each.text(), self._pilot.study.zone.key) for each in (self.start, self.end))
+        name = self.camera.currentText()
+        self._apply(
+            lambda study: assign_task(
+                study, find_camera(study, name), start, end, leads(study_rules(study).values())
+            )
         )
-        self.accept()
-        self._pilot.edited.emit()

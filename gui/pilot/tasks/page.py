@@ -11,6 +11,7 @@ from gui.pilot.tasks.agreement import AgreementPanel
 from gui.pilot.tasks.forms import TaskForm
 from gui.rows import Column, Rows
 from gui.widgets import STRETCH, button, column, frame, menu_button, named, row, text
+from gui.work import once_imported
 from labelling.cameras import list_cameras
 from labelling.clocks import show_duration, show_time
 from labelling.errors import Progress, Refusal
@@ -27,7 +28,13 @@ from labelling.reviews.tasks import (
     withdraw_task,
 )
 from labelling.study import Study
+from metrics.plan.state import plan_state
 
+_NOTHING_LEFT = "No task is left for you here. To look at footage again, double-click it under Footage."
+_NOTHING_DRAWN = (
+    "No task of the plan is ready for you here. Draw a sample under Plan, add the footage that tasks are "
+    "waiting for, or recall a pack. Queue all footage gives free review, which no verdict counts."
+)
 _ADVICE = (
     "A reviewer watches the footage and marks each event, without seeing any alert. Only time "
     "that is watched and signed off is scored. Labels made elsewhere can be imported instead."
@@ -55,13 +62,17 @@ class TasksPage(Page[_Data]):
         self.tasks.opened.connect(self._open)
         self._withdraw_button = button("Withdraw the task", self._withdraw)
         self.tasks.chosen.connect(lambda task: self._withdraw_button.setEnabled(not task.signed_by))
+        exports = {
+            "Labels…": lambda: self._open_form("export_forms:ExportForm"),
+            "Sets for training…": lambda: self._open_form("export_forms:SplitForm"),
+        }
         actions = row(
             button("Queue all footage", self._queue_all),
             button("Add a task…", lambda: TaskForm(pilot).open()),
             self._withdraw_button,
             STRETCH,
             button("Import labels…", self.take),
-            menu_button("Export", {"Labels…": self._export, "Sets for training…": self._split}),
+            menu_button("Export", exports),
         )
         self._advice = text(_ADVICE, "muted", wrap=True)
         tasks = column(self._advice, self.tasks, actions)
@@ -113,14 +124,13 @@ class TasksPage(Page[_Data]):
 
     def _start(self) -> None:
         def find_work(study: Study, _: Progress) -> None:
-            if (
-                all(task.signed_by for task in queue(study))
-                and not queue_free_reviews(study)
-                and not queue(study)
-            ):
-                raise Refusal(
-                    "No task is left for you here. To look at footage again, double-click it under Footage."
-                )
+            if not all(task.signed_by for task in queue(study)):
+                return
+            # Under a plan, the footage that was not drawn was left out on purpose.
+            if plan_state(study) is None:
+                queue_free_reviews(study)
+            if not queue(study):
+                raise Refusal(_NOTHING_DRAWN if plan_state(study) else _NOTHING_LEFT)
 
         self._set_reviewer()
         self.pilot.work("Queueing footage…", find_work, self.pilot.review_wanted.emit)
@@ -146,6 +156,7 @@ class TasksPage(Page[_Data]):
 
     def _withdraw(self) -> None:
         if task := self.tasks.current:
+            self.tasks.setFocus()  # The button is about to be disabled.
             self.pilot.work("Withdrawing…", lambda study, _: withdraw_task(study, task))
 
     def shutdown(self) -> None:
@@ -155,17 +166,8 @@ class TasksPage(Page[_Data]):
         self.tabs.setCurrentWidget(self.packs)
         self.packs.take(paths)
 
-    def take(self, path: Path | None = None) -> None:
-        from gui.pilot.exchange.import_form import LabelsForm
+    def take(self, *paths: Path) -> None:
+        self._open_form("import_form:LabelsForm", *paths)
 
-        LabelsForm(self.pilot, path).open()
-
-    def _export(self) -> None:
-        from gui.pilot.exchange.export_forms import ExportForm
-
-        ExportForm(self.pilot).open()
-
-    def _split(self) -> None:
-        from gui.pilot.exchange.export_forms import SplitForm
-
-        SplitForm(self.pilot).open()
+    def _open_form(self, name: str, *paths: Path) -> None:
+        once_imported(self, f"gui.pilot.exchange.{name}", lambda form: form(self.pilot, *paths).open())

@@ -5,8 +5,11 @@ import sys
 from collections import Counter, defaultdict
 from pathlib import Path
 
-import mir_eval
-import pandas as pd
+# An analyst has no pytest, which numpy would load here at a cost to the peer alone.
+sys.modules["pytest"] = None
+
+import mir_eval  # noqa: E402
+import pandas as pd  # noqa: E402
 
 folder, window, threshold = Path(sys.argv[1]), float(sys.argv[2]), float(sys.argv[3])
 events, alerts, reviewed = (pd.read_csv(folder / f"{name}.csv") for name in ("events", "alerts", "reviewed"))

@@ -2,7 +2,7 @@ import pytest
 
 from gui.pilot.page import PAGES
 from gui.pilot.window import PilotWindow
-from tests.gui.driving import PATIENCE, bring_up, press
+from tests.gui.driving import PATIENCE, bring_up, finish_work, press
 
 
 @pytest.fixture
@@ -18,11 +18,10 @@ def page(qtbot, window):
 
     def page(title):
         bring_up(qtbot, window)
-        qtbot.waitUntil(window.centralWidget().isVisible, timeout=PATIENCE)
+        qtbot.waitUntil(lambda: bool(window.pilot) and window._stack.isVisible(), timeout=PATIENCE)
         press(window, f"Ctrl+{list(PAGES).index(title) + 1}")
-        qtbot.waitUntil(
-            lambda: window.pages[title].isVisible() and not window.pages[title].busy, timeout=PATIENCE
-        )
+        qtbot.waitUntil(lambda: title in window.pages and window.pages[title].isVisible(), timeout=PATIENCE)
+        finish_work(qtbot, window)
         return window.pages[title]
 
     return page

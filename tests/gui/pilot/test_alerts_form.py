@@ -13,11 +13,10 @@ from tests.gui.driving import PATIENCE, click, drop, type_into, visible
 
 
 @pytest.fixture
-def study(qtbot, window, tmp_path):
+def study(window, page, tmp_path):
     Study.create(tmp_path / "s.truthreel", "UTC").close()
     window.open_study(tmp_path / "s.truthreel")
-    window.go_to("Alerts")
-    qtbot.waitUntil(window.pages["Alerts"].isVisible, timeout=PATIENCE)
+    page("Alerts")
     return window.pilot.study
 
 

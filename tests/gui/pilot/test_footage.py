@@ -48,6 +48,17 @@ def test_a_question_is_answered_and_a_length_stretched(qtbot, window, page, stud
     assert all_recordings(study)[2][0].overlay
 
 
+def test_files_beyond_those_listed_come_with_their_day(qtbot, window, page, study, tmp_path, monkeypatch):
+    monkeypatch.setattr("gui.pilot.footage.overview._MOST_LISTED", 1)
+    drop(window, make_footage(tmp_path / "yard_20260614_120000.mp4"))
+    click(qtbot, visible(qtbot, window, IntakeForm), "Add")
+    sees(qtbot, window, "2 cameras")
+    footage = page("Footage")
+    assert {each.camera.name for each, _ in footage.files.items} == {"gate"}
+    footage.map.setCurrentIndex(footage.map.model().index(1, 0))
+    until(qtbot, lambda: [each.camera.name for each, _ in footage.files.items] == ["yard"])
+
+
 def test_a_clock_is_checked_and_a_zone_corrected(qtbot, window, page, study):
     footage = page("Footage")
     click(qtbot, footage, "Clocks…")

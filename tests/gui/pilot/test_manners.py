@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QPlainTextEdit,
     QSplitter,
+    QTabBar,
     QTabWidget,
     QWidget,
 )
@@ -24,14 +25,14 @@ from gui.pilot.forms import NumberBox, ThresholdBox
 from gui.pilot.page import PAGES
 from gui.pilot.plan.editors import DayBox
 from gui.theme import DARK
-from gui.widgets import without_flags
+from gui.widgets import column, scrolling, text, without_flags
 from gui.work import Job
 from labelling.cameras import list_cameras, rename_camera
 from labelling.standard import EventType, Standard, save_standard
 from labelling.study import Study
 from metrics.schema import open_as_manager
 from tests.footage_maker import make_footage
-from tests.gui.driving import PATIENCE, bring_up, drop, press, type_into, visible
+from tests.gui.driving import PATIENCE, bring_up, click, drop, finish_work, press, type_into, visible
 from tests.studies import gate_study, write_table
 
 INPUTS = (QLineEdit, QPlainTextEdit, QComboBox, QAbstractSpinBox, QAbstractItemView)
@@ -76,6 +77,8 @@ def test_every_screen_fits_a_laptop_and_names_its_inputs(qtbot, window, page, st
         for each in filter(QWidget.isVisible, shown.findChildren(QWidget)):
             if isinstance(each, INPUTS) and not (each.accessibleName() or isinstance(each.parent(), INPUTS)):
                 faults.append(f"{title} has a nameless {type(each).__name__}")
+            if each.acceptDrops():
+                faults.append(f"{title} has a {type(each).__name__} that takes the window's drops")
             if isinstance(each, QLabel) and "<h1>" in each.text():
                 assert each.textFormat() == Qt.TextFormat.PlainText
     assert faults == []
@@ -85,7 +88,10 @@ def test_the_theme_the_page_and_the_dividers_are_remembered(qtbot, window, page,
     divided = page("Footage").findChild(QSplitter)
     divided.moveSplitter(500, 1)
     sizes = divided.sizes()
-    next(each for each in window.menuBar().actions()[1].menu().actions() if each.text() == "Dar&k").trigger()
+    themes = {each.text(): each for each in window.menuBar().actions()[1].menu().actions()}
+    themes["&Light"].trigger()
+    themes["Dar&k"].trigger()
+    finish_work(qtbot, window)
     assert window.pilot.theme is DARK
     again = visible(qtbot, window, QSplitter, lambda each: each is not divided)
     assert again.sizes() == pytest.approx(sizes, abs=2)
@@ -99,6 +105,31 @@ def test_results_open_on_a_list_with_rows_and_show_a_negative_threshold(run, win
     assert results.rule.boxes["threshold"].text() == "-3.5"
     assert results.cards[0].figure.text() == "0 of 2"
     assert len(results.events.rows.items) == 2
+
+
+def test_text_that_overflows_can_be_scrolled_by_keyboard(qtbot):
+    words = text("line\n" * 100)
+    qtbot.addWidget(area := bring_up(qtbot, scrolling(column(words), "Words")))
+    qtbot.waitUntil(lambda: area.focusPolicy() == Qt.FocusPolicy.TabFocus, timeout=PATIENCE)
+    press(area, "PgDown")
+    assert area.verticalScrollBar().value()
+    words.setText("line")
+    qtbot.waitUntil(lambda: area.focusPolicy() == Qt.FocusPolicy.NoFocus, timeout=PATIENCE)
+
+
+def test_any_number_of_names_can_be_reached_and_stay_in_place(qtbot, run, tmp_path, window, page, study):
+    write_table(tmp_path / "b.csv", "camera,type,start", *((f"cam {n}", TYPE, 1) for n in range(12)))
+    run("alerts", "import", study, "b.csv", "--system", "Many")
+    alerts = page("Alerts")
+    tabs, card = alerts.findChild(QTabBar), alerts.cards["camera"]
+    tabs.setCurrentIndex([tabs.tabText(place) for place in range(tabs.count())].index("Many"))
+    click(qtbot, card, "Next")
+    card.boxes["cam 10"].textActivated.emit("Set these alerts aside")
+    finish_work(qtbot, window)
+    assert {name: box.currentText() for name, box in card.boxes.items()} == {
+        "cam 10": "Set these alerts aside",
+        "cam 11": "Choose…",
+    }
 
 
 def test_a_mistyped_zone_is_refused_and_not_passed_over(qtbot, window, tmp_path):
@@ -142,3 +173,15 @@ def test_a_date_can_be_typed_over(qtbot):
 def test_messages_lose_the_terminal_s_options_and_nothing_else():
     message = "Say which (--day-first or --month-first). Camera (north) is 5--6. See: truthreel backup --help"
     assert without_flags(message) == "Say which. Camera (north) is 5--6."
+
+
+@pytest.mark.parametrize(
+    ("typed", "number"), [("150", 20), ("99", 99), ("-7", 20), ("none", None), ("No", None), (" ", None)]
+)
+def test_a_number_past_the_limit_changes_nothing_and_the_word_for_none_can_be_typed(qtbot, typed, number):
+    qtbot.addWidget(box := NumberBox(0, 100, " s", blank="none"))
+    box.show_number(20)
+    box.show()
+    type_into(box, typed)
+    QTest.keyClick(box, Qt.Key.Key_Return)
+    assert box.number == number

@@ -9,7 +9,6 @@ from tests.studies import write_table
 def test_a_dropped_table_is_measured_reported_and_withdrawn(qtbot, window, page, tmp_path):
     Study.create(tmp_path / "s.truthreel", "UTC").close()
     window.open_study(tmp_path / "s.truthreel")
-    qtbot.waitUntil(window.pages["Footage"].isVisible, timeout=PATIENCE)
     measures = page("Measures")
     rows = [("cat", "cat", 0.9), ("cat", "dog", 0.4), ("dog", "dog", 0.1)]
     drop(window, write_table(tmp_path / "pets.csv", "actual,predicted,score", *rows))

@@ -73,3 +73,19 @@ def test_a_conflict_shows_both_sides_and_is_settled_by_a_click(qtbot, window, tm
     assert [each.start for each in load_labels(window.pilot.study, current_standard(window.pilot.study))] == [
         at(1.2)
     ]
+
+
+def test_opening_a_pack_of_the_open_study_merges_nothing_unasked(qtbot, window, tmp_path):
+    with gate_study(tmp_path / "site") as study:
+        assign(study, (0, 2))
+        file = make_pack(study, tmp_path / "pack")
+    finish(file, offset=0.4)
+    window.open_study(study.path)
+    window.open_study(file)
+    click(qtbot, window, "Review in it")
+    qtbot.waitUntil(lambda: isinstance(window.review_window, PackWindow), timeout=PATIENCE)
+    assert [each.state for each in standings(window.pilot.study)] == ["out"]
+    window.review_window.close()
+    window.open_study(file)
+    click(qtbot, window, "Merge its work")
+    state_becomes(qtbot, visible(qtbot, window, PacksPanel), "all back")

@@ -1,16 +1,26 @@
 """From writing a plan to its verdict, in the window."""
 
+from datetime import time
+
+import pytest
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLabel, QMessageBox
 
-from gui.pilot.forms import ReasonForm
+from gui.pilot.edit_form import ReasonForm
+from gui.pilot.plan.editors import TimeBox
 from gui.pilot.plan.plan_form import PlanForm
 from gui.pilot.results.correcting import CorrectionForm
-from labelling.standard import save_standard
+from labelling.cameras import list_cameras, rename_camera
+from labelling.reviews.tasks import list_tasks
+from labelling.standard import save_standard, standard_version
 from labelling.study import Study
-from metrics.plan.state import require_plan
+from labelling.study.backups import list_backups
+from metrics.plan.model import Plan
+from metrics.plan.state import freeze_plan, require_plan, save_plan
 from metrics.schema import open_as_manager
-from tests.gui.driving import click, type_into, visible
-from tests.metrics.plan.simulation import STANDARD, ZONE, add_alerts, make_site, review
+from tests.gui.driving import bring_up, click, finish_work, type_into, visible
+from tests.metrics.plan.simulation import STANDARD, ZONE, add_alerts, make_site, planned_study, review
+from tests.studies import gate_study
 
 
 def sees(qtbot, parent, words):
@@ -39,6 +49,7 @@ def test_plan_freeze_draw_seal_and_verdict(qtbot, window, page, tmp_path):
     form.tabs.setCurrentIndex(2)
     type_into(form.shares["sweep_share"], "20\t")
     click(qtbot, form, "Save")
+    finish_work(qtbot, window)
     assert require_plan(study).plan.sampling.sweep_share == 0.2
     click(qtbot, plan, "Freeze the plan…")
     click(qtbot, visible(qtbot, window, QMessageBox), "Freeze")
@@ -57,6 +68,7 @@ def test_plan_freeze_draw_seal_and_verdict(qtbot, window, page, tmp_path):
     why = visible(qtbot, window, ReasonForm)
     type_into(why.reason, "the board asked")
     click(qtbot, why, "Go ahead")
+    finish_work(qtbot, window)
     results = page("Results")
     sees(qtbot, results, "seen in the sample: about")
     missed = results.cards[0].figure.text()
@@ -72,3 +84,42 @@ def test_plan_freeze_draw_seal_and_verdict(qtbot, window, page, tmp_path):
     results.tab_widget.setCurrentWidget(results.verdict)
     sees(qtbot, results, "Fail")
     sees(qtbot, page("Plan"), "Deviations from the plan: 3")
+
+
+@pytest.mark.parametrize("typed", ["02:20", "2:20", "0220"])
+def test_a_time_typed_over_another_replaces_all_of_it(qtbot, typed):
+    qtbot.addWidget(box := bring_up(qtbot, TimeBox("start", time(6))))
+    type_into(box, typed)
+    assert box.text() == "02:20"
+
+
+def test_starting_to_review_queues_nothing_that_a_plan_left_out(qtbot, window, page, tmp_path):
+    with gate_study(tmp_path) as study:
+        save_plan(study, Plan(cameras=["gate"], test={"first_day": "2026-06-14", "last_day": "2026-06-14"}))
+    window.open_study(study.path)
+    click(qtbot, page("Review"), "Start reviewing")
+    assert "Draw a sample" in visible(qtbot, window, QMessageBox).text()
+    assert list_tasks(window.pilot.study) == []
+
+
+def test_under_a_frozen_plan_the_standard_changes_only_when_it_is_saved(qtbot, window, page, tmp_path):
+    with planned_study(tmp_path, make_site(1, cameras=1, days=1)) as study:
+        freeze_plan(study)
+    window.open_study(study.path)
+    type_into(page("Standard").form.name, "trespass")
+    page("Plan")
+    window.open_study(study.path)
+    standard = page("Standard")
+    assert (standard_version(window.pilot.study), standard.form.name.text()) == (1, "trespass")
+    assert standard.save_button.isEnabled()
+
+
+def test_a_backup_is_made_from_the_menu(qtbot, window, page, tmp_path):
+    with gate_study(tmp_path) as study:
+        window.open_study(study.path)
+        page("Footage")
+        rename_camera(study, list_cameras(study)[0], "yard")
+    next(each for each in window.findChildren(QAction) if each.text() == "Make a &backup").trigger()
+    sees(qtbot, window, "Backed up in")
+    with Study(list_backups(study.path)[0].file) as copy:
+        assert list_cameras(copy)[0].name == "yard"

@@ -1,11 +1,13 @@
 """The Report page."""
 
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLabel
 
 from gui.pilot.report.claims_form import ClaimsForm
 from metrics.report.claims import Cost, load_claims, load_cost
+from metrics.report.manifest import MANIFEST, digest
 from metrics.systems import list_systems
-from tests.gui.driving import PATIENCE, click, type_into, visible
+from tests.gui.driving import PATIENCE, click, finish_work, type_into, visible
 
 
 def test_claims_a_vendors_copy_and_verifying_it(qtbot, window, page, run, tmp_path):
@@ -29,6 +31,7 @@ def test_claims_a_vendors_copy_and_verifying_it(qtbot, window, page, run, tmp_pa
     type_into(form.vendors[acme].boxes["fight"]["recall"], "95")
     type_into(form.hourly, "30")
     click(qtbot, form, "Save")
+    finish_work(qtbot, window)
     assert [each.figures() for each in load_claims(study, acme).by_type] == [{"recall": 0.95}]
     assert load_cost(study) == Cost(30)
 
@@ -39,6 +42,9 @@ def test_claims_a_vendors_copy_and_verifying_it(qtbot, window, page, run, tmp_pa
         qtbot.waitUntil(lambda name=name: report.written == tmp_path / name / "report.html", timeout=PATIENCE)
         assert ("Rival" in report.written.read_text(encoding="utf-8")) == (not copy)
     visible(qtbot, report, QLabel, lambda each: "copy for <b>Acme</b>" in each.text())
+
+    click(qtbot, report, "Copy the latest fingerprint")
+    assert QGuiApplication.clipboard().text() == digest(report.written.with_name(MANIFEST))
 
     report.verify(report.written.parent)
     visible(qtbot, report, QLabel, lambda each: "a report that this study issued" in each.text())

@@ -4,13 +4,13 @@ import sys
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog, QMenu
+from PySide6.QtWidgets import QComboBox, QFileDialog, QLabel, QMenu
 
 from gui.pilot.results.condition_forms import ConditionsForm
 from gui.pilot.results.settings_form import SettingsForm
 from gui.pilot.table_form import TableForm
 from metrics.analysis.conditions import list_conditions
-from tests.gui.driving import PATIENCE, click, settle, type_into, visible
+from tests.gui.driving import PATIENCE, click, finish_work, settle, type_into, visible
 from tests.studies import gate_study, write_table
 
 LEFT = Qt.MouseButton.LeftButton
@@ -45,7 +45,7 @@ def tab(qtbot, results):
     def tab(title):
         tabs = results.tab_widget
         tabs.setCurrentIndex([tabs.tabText(each) for each in range(tabs.count())].index(title))
-        qtbot.waitUntil(lambda: not (results.busy or tabs.currentWidget().busy), timeout=PATIENCE)
+        finish_work(qtbot, results)
         return tabs.currentWidget()
 
     return tab
@@ -57,13 +57,23 @@ def open_cell(rows, row, column):
     QTest.keyClick(rows, Qt.Key.Key_Return)
 
 
-def listed(results):
+def listed(qtbot, results):
+    finish_work(qtbot, results)
     assert results.events.isVisible()
     return [each.what for each in results.events.rows.items]
 
 
 def headline(results):
     return [card.figure.text() for card in results.cards][::3]
+
+
+def test_a_curve_of_one_point_offers_nothing_to_drag(qtbot, results, tab):
+    curve = tab("Curve")
+    assert curve.slider.isEnabled()
+    systems = visible(qtbot, results, QComboBox, lambda each: each.accessibleName() == "System")
+    QTest.keyClick(systems, Qt.Key.Key_Down)
+    visible(qtbot, curve, QLabel, lambda each: "one point" in each.text())
+    assert not curve.slider.isEnabled()
 
 
 def test_the_page_starts_without_scipy_or_matplotlib():
@@ -80,7 +90,7 @@ def test_the_threshold_moves_by_key_and_by_mouse_and_the_tallies_follow_at_once(
     assert headline(results) == ["0 of 3", "75%"]
     qtbot.waitUntil(lambda: curve.result.tally.rules.threshold == 0.3, timeout=PATIENCE)
 
-    curve.handle.parent().draw()
+    qtbot.waitUntil(lambda: curve.handle.parent().figure is not None, timeout=PATIENCE)
     start, end = (QPoint(*map(round, each)) for each in curve.handle.pixels(0, [3, 0]))
     QTest.mousePress(curve.handle, LEFT, pos=start)
     QTest.mouseMove(curve.handle, end)
@@ -93,23 +103,23 @@ def test_the_threshold_moves_by_key_and_by_mouse_and_the_tallies_follow_at_once(
 
 def test_every_number_opens_its_rows(qtbot, results, tab):
     open_cell(tab("Conditions").rows, 0, 3)
-    assert listed(results) == ["false alarm, score 0.6"]
+    assert listed(qtbot, results) == ["false alarm, score 0.6"]
     open_cell(tab("Confusion").matrix, 0, 3)
-    assert listed(results) == ["missed: below threshold"]
+    assert listed(qtbot, results) == ["missed: below threshold"]
     QTest.mouseClick(results.events.chip, LEFT)
-    assert len(listed(results)) == 3
+    assert len(listed(qtbot, results)) == 3
     open_cell(tab("Hours and alerts")._alerts, 7, 1)
-    assert listed(results) == ["below threshold, score 0.3"]
+    assert listed(qtbot, results) == ["below threshold, score 0.3"]
     open_cell(tab("Cameras by day")._days, 0, 3)
-    assert listed(results) == ["missed: below threshold"]
+    assert listed(qtbot, results) == ["missed: below threshold"]
     open_cell(tab("Figures").rows, 0, 1)
-    assert len(listed(results)) == 3
+    assert len(listed(qtbot, results)) == 3
     open_cell(tab("Compare").groups, 1, 1)
-    assert listed(results) == ["detected after 0 s"]
+    assert listed(qtbot, results) == ["detected after 0 s"]
     assert "Only A caught" in results.events.chip.text()
     open_cell(tab("Compare").groups, 5, 1)
     qtbot.waitUntil(results.events.isVisible, timeout=PATIENCE)
-    assert (results.systems.currentText(), listed(results)) == ("B", ["false alarm, score 0.9"])
+    assert (results.systems.currentText(), listed(qtbot, results)) == ("B", ["false alarm, score 0.9"])
 
 
 def test_the_projection_follows_typed_rates_and_the_managers_limit(qtbot, window, results, tab):
@@ -144,6 +154,7 @@ def test_conditions_are_drawn_removed_and_imported(qtbot, window, results, tab, 
     qtbot.waitUntil(lambda: sizes() == [("rain", 1), ("none marked", 2)], timeout=PATIENCE)
     form.rows.selectRow(0)
     click(qtbot, form, "Remove")
+    finish_work(qtbot, window)
     assert list_conditions(window.pilot.study) == []
     form.import_table(write_table(tmp_path / "w.csv", "condition,start,end", ("<b>$fog$", 0, 8)))
     click(qtbot, visible(qtbot, window, TableForm), "Import")

@@ -9,7 +9,7 @@ from gui.pilot.exchange.import_form import LabelsForm
 from gui.pilot.footage.intake_form import IntakeForm
 from gui.pilot.welcome import NewStudyForm
 from tests.footage_maker import make_footage, number_on_screen
-from tests.gui.driving import PATIENCE, bring_up, click, drop, press, settle, type_into, visible
+from tests.gui.driving import PATIENCE, bring_up, click, drop, finish_work, press, settle, type_into, visible
 from tests.studies import assert_gives_case
 
 
@@ -48,10 +48,12 @@ def test_the_falls_pilot_from_footage_to_report(qtbot, window, page, run, shared
     results = page("Results")
     for name, seconds in (("before", "0.5"), ("after", "0")):
         type_into(results.rule.boxes[name], seconds + "\r")
-    qtbot.waitUntil(lambda: not results.busy, timeout=PATIENCE)
+    finish_work(qtbot, window)
     assert [card.figure.text() for card in results.cards] == ["1 of 7", "6,987", "86%", "50%"]
     QTest.mouseClick(results.cards[1], Qt.MouseButton.LeftButton)
+    finish_work(qtbot, window)
     press(window, "Down")
+    finish_work(qtbot, window)
     chosen, player = results.events.rows.current, results.events.player
     settle(qtbot, player)
     assert (len(results.events.rows.items), player.speed) == (6, 1)
@@ -98,7 +100,7 @@ def test_name_a_type_mark_events_map_alerts_and_watch_the_miss(qtbot, window, pa
     sees(qtbot, page("Results"), "names mean")
     page("Alerts")
     QTest.keyClicks(alerts.cards["type"].boxes["down"], "f")
-    click(qtbot, page("Alerts").cards["type"], "Set the rest aside")
+    click(qtbot, alerts.cards["type"], "Set the rest aside")
 
     results = page("Results")
     assert results.cards[0].figure.text() == "1 of 1"

@@ -12,7 +12,7 @@ from gui.pilot.window import PilotWindow
 from labelling.illustrations import list_examples, list_zones
 from labelling.reviews.reference import build_reference
 from labelling.reviews.tasks import list_tasks
-from tests.gui.driving import PATIENCE, bring_up, click, press, type_into, visible
+from tests.gui.driving import PATIENCE, bring_up, click, finish_work, press, type_into, visible
 from tests.reviewers import reviewed_twice
 from tests.studies import gate_study
 
@@ -28,7 +28,7 @@ def window(qtbot, tmp_path):
 
 def go_to(qtbot, window, title):
     window.go_to(title)
-    qtbot.waitUntil(lambda: not window.pages[title].busy, timeout=PATIENCE)
+    finish_work(qtbot, window)
     return window.pages[title]
 
 
@@ -58,6 +58,7 @@ def test_an_amendment_is_asked_about_and_its_draft_outlives_the_window(qtbot, wi
     assert form.problem.isVisible()
     form.answers["fall"].button(2).click()
     click(qtbot, form, "Amend")
+    finish_work(qtbot, window)
     assert list_tasks(window.pilot.study)[0].redo == "watch again for fall"
 
 
@@ -65,12 +66,15 @@ def test_a_zone_is_drawn_and_a_still_taken(qtbot, window):
     page, study = go_to(qtbot, window, "Standard"), window.pilot.study
     click(qtbot, page, "Zones…")
     form = visible(qtbot, window, ZonesForm, lambda each: each.confirm.isEnabled())
+    bring_up(qtbot, form)
     middle = form.canvas.rect().center()
     for offset in (QPoint(), QPoint(80, 0), QPoint(0, 80)):
         QTest.mouseClick(form.canvas, Qt.MouseButton.LeftButton, pos=middle + offset)
     type_into(form.name, "fence")
-    click(qtbot, form, "Keep this zone")
-    assert list_zones(study)[0].corners[0] == pytest.approx((0.5, 0.5), abs=0.01)
+    press(form, "Tab", "Left", "Space", "Backspace", "Left", "Shift+Up", "Space", "Return")
+    finish_work(qtbot, window)
+    first, _, _, keyed = list_zones(study)[0].corners
+    assert first == pytest.approx((0.5, 0.5), abs=0.01) and tuple(keyed) == (0.45, 0.4975)
     click(qtbot, form, "Close")
     still = StillForm(window.pilot, "fall", label=True)
     still.open()

@@ -2,6 +2,7 @@ import pytest
 
 from labelling.footage.reel import Reel
 from tests.footage_maker import make_footage, recording_of
+from tests.gui.driving import PATIENCE
 from tests.gui.player.watching import START, UTC, Watched, at
 
 
@@ -20,7 +21,7 @@ def player(qtbot, reel):
     player = Watched(qtbot)
     qtbot.addWidget(player)
     player.resize(480, 240)
-    with qtbot.waitExposed(player):
+    with qtbot.waitExposed(player, timeout=PATIENCE):
         player.show()
     player.load(reel, "gate", UTC, START)
     yield player

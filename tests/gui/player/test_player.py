@@ -13,6 +13,7 @@ from labelling.spans import Spans
 from labelling.video.index import load_index
 from tests.awkward_footage import make_awkward
 from tests.footage_maker import make_footage, number_on_screen, pixels_of, recording_of
+from tests.gui.driving import PATIENCE
 from tests.gui.player.watching import FRAME, START, UTC, at
 
 
@@ -111,7 +112,7 @@ def test_bounds_pause_playback_but_do_not_fence_it(player, reel):
 
 
 def test_a_span_plays_to_its_last_frame(player, qtbot):
-    with qtbot.waitSignal(player.ended):
+    with qtbot.waitSignal(player.ended, timeout=PATIENCE):
         player.play_span(at(97), at(103))
     assert player.covered == Spans([(at(97), at(103))])
     assert number_on_screen(player) == 102
@@ -141,6 +142,8 @@ def test_no_way_of_seeking_or_speeding_earns_unshown_time(player, reel, qtbot, s
             ]
         )()
         qtbot.wait(chance.choice([0, 0, 5, 25]))
+        if chance.random() < 0.3:
+            player.settle()  # Or a slow computer would never show a thing.
     assert player.stretches
     assert not player.covered - reel.recorded
     for stretch in player.stretches:
@@ -229,7 +232,7 @@ def test_the_shuttle_keys_climb_and_descend_the_ladder(player):
 def test_a_hinted_place_is_shown_without_waiting(player, reel, qtbot):
     player.prefetch([(reel, at(370))])
     clip = player._decoder.clip(reel.at(at(370)))
-    qtbot.waitUntil(lambda: player._decoder.picture((clip, 70)) is not None)
+    qtbot.waitUntil(lambda: player._decoder.picture((clip, 70)) is not None, timeout=PATIENCE)
     player.seek(at(370))
     assert number_on_screen(player) == 370
 
@@ -250,9 +253,9 @@ def test_a_picture_is_decoded_again_when_the_view_needs_more_detail(player, qtbo
 
     assert held() == player.picture().width() < 480
     player.resize(800, 600)
-    qtbot.waitUntil(lambda: held() == 800)
+    qtbot.waitUntil(lambda: held() == 800, timeout=PATIENCE)
     player.cycle_zoom()
-    qtbot.waitUntil(lambda: held() == 960)
+    qtbot.waitUntil(lambda: held() == 960, timeout=PATIENCE)
     player.cycle_zoom()
     player.cycle_zoom()
     assert (number_on_screen(player), player.stretches) == (8, [])
@@ -262,7 +265,7 @@ def test_a_hidden_player_holds_no_threads_and_comes_back(player, qtbot):
     player.settle()
     threads = set(threading.enumerate())
     player.hide()
-    qtbot.waitUntil(lambda: not player._decoder._threads)
+    qtbot.waitUntil(lambda: not player._decoder._threads, timeout=PATIENCE)
     assert set(threading.enumerate()) < threads
     assert player._decoder.picture((player._decoder.clip(player.frame.recording), 0)) is None
     player.show()

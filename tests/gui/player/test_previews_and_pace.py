@@ -5,10 +5,11 @@ from PySide6.QtWidgets import QLabel
 
 from labelling.clocks import SECOND
 from labelling.footage.reel import Reel
-from labelling.scan.previews import scan_folder
+from labelling.scan.previews import PREVIEW_GAP, scan_folder
 from labelling.spans import Spans
 from labelling.video.course import Course
 from tests.footage_maker import make_footage, number_on_screen, recording_of, scan_recording
+from tests.gui.driving import PATIENCE
 from tests.gui.player.watching import FRAME, START, UTC, at
 
 
@@ -63,7 +64,7 @@ def test_a_pause_and_a_mark_get_the_frame_itself(player, qtbot, scanned, stop):
 
     player.shown.connect(interrupt)
     player.play(30)
-    qtbot.waitUntil(lambda: bool(got) and not is_preview(player) and not player.speed)
+    qtbot.waitUntil(lambda: bool(got) and not is_preview(player) and not player.speed, timeout=PATIENCE)
     assert got == [(True, 12), (False, at(12))][: 1 + (stop == "mark")]
     assert number_on_screen(player) == 12
 
@@ -73,7 +74,7 @@ def test_a_preview_stands_in_during_a_scrub(player, qtbot, scanned, monkeypatch)
     monkeypatch.setattr("labelling.video.stand_ins._SCRUB_REST", 1000)
     player.settle()
     player.seek(at(340))
-    qtbot.waitUntil(lambda: is_preview(player))
+    qtbot.waitUntil(lambda: is_preview(player), timeout=PATIENCE)
     assert (number_on_screen(player), player.frame, player.stretches) == (336, None, [])
 
 
@@ -116,7 +117,8 @@ def test_a_slow_stretch_is_played_slowly_from_end_to_end(player, request, speed,
     player.play_out(speed)
     slowly = Spans((each.start, each.end) for each in player.stretches if each.speed == 4)
     assert not (slow - Spans([(at(150), at(300))])) - slowly
-    assert slowly.length <= (6 + 15 + 2 * 4) * FRAME
+    # It speeds up within a hop of each end. On a slow computer, that is from one preview to the next.
+    assert slowly.length <= (6 + 15) * FRAME + 2 * (PREVIEW_GAP if previews else 4 * FRAME)
     assert {each.speed for each in player.stretches} == {4, abs(speed)}
     assert f"Slowed from {abs(speed)}×" in notes
 

@@ -6,6 +6,7 @@ from gui.player.player import Player
 from labelling.clocks import SECOND
 from labelling.spans import Spans
 from tests.footage_maker import number_on_screen
+from tests.gui.driving import PATIENCE
 
 UTC = ZoneInfo("UTC")
 START = 1_750_000_000 * SECOND
@@ -30,7 +31,7 @@ class Watched(Player):
     def settle(self):
         frames = []
         self.when_exact(frames.append)
-        self.qtbot.waitUntil(lambda: bool(frames))
+        self.qtbot.waitUntil(lambda: bool(frames), timeout=PATIENCE)
         return frames[0]
 
     def play_out(self, speed):

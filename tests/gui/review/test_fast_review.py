@@ -10,11 +10,12 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox
 
 from gui.review.window import ReviewWindow
+from gui.work import finish_jobs
 from labelling.cameras import find_camera
 from labelling.clocks import SECOND
 from labelling.footage.catalogue import camera_recordings
 from labelling.footage.intake import IntakeOptions, accept, probe_files, propose
-from labelling.reviews.effort import review_effort
+from labelling.reviews.effort import review_efforts, total_effort
 from labelling.reviews.tasks import assign_task
 from labelling.reviews.watched import Means, Way
 from labelling.spans import Spans
@@ -58,6 +59,7 @@ def open_window(qtbot, study):
     yield open_window
     for window in windows:
         window.close()
+    finish_jobs()
     assert not multiprocessing.active_children()
 
 
@@ -102,7 +104,7 @@ def test_a_sheet_counts_only_once_it_has_been_seen(qtbot, open_window, monkeypat
         press(window, "Space")
     qtbot.wait(200)
     sheet.seen_since += 1000
-    press(window, "Space", "1", "L")
+    press(window, "Space", "9", "L")
     assert not window.review.watched.for_any_type() and not window.review.labels and not window.player.speed
     sheet.seen_since -= 1000
     qtbot.wait(200)
@@ -119,6 +121,9 @@ def test_a_click_plays_the_figure_and_the_sheet_waits(qtbot, open_window):
     assert not sheet.isVisible() and window.player.speed == 1
     assert at(10.4) < window.player.time < at(11.7)
     assert look_at_sheet(qtbot, window).trails is trails
+    press(window, "1")
+    assert (window.player.speed, window.review.labels) == (1, {})
+    assert 0 <= window.player.time - trails[0].strip.start < SECOND
 
 
 def test_the_random_check_comes_before_sign_off(qtbot, study, open_window, monkeypatch):
@@ -132,7 +137,7 @@ def test_the_random_check_comes_before_sign_off(qtbot, study, open_window, monke
     qtbot.waitUntil(lambda: not window.review.to_recheck(), timeout=PATIENCE)
     press(window, "K", "Return")
     settle(qtbot, window.player)
-    effort = review_effort(study)
+    effort = total_effort(review_efforts(study).values())
     assert effort.rechecked == 3 * SECOND and 0 < effort.watched[Way(Means.TRAILS, 0)] <= 17 * SECOND
 
 

@@ -11,7 +11,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, QObject
 from PySide6.QtWidgets import QApplication
 
 from gui.review.window import ReviewWindow
-from gui.work import Job
+from gui.work import Job, finish_jobs
 from labelling.cameras import find_camera
 from labelling.footage.catalogue import camera_recordings
 from labelling.footage.intake import IntakeOptions, accept, probe_files, propose
@@ -72,12 +72,15 @@ def do_a_task(qtbot, window):
     press(window, "?")
     qtbot.wait(1)
     press(window, "Esc")
-    while window.review.task.id == task:
+    for _ in range(20):
+        if window.review.task.id != task:
+            return
         if window.review.unwatched():
             keys("G", "K")
             press(window, *"LLL")
             wait_for(lambda: not window.player.speed or not window.review.unwatched())
         keys("Return")
+    pytest.fail(f"Not signed off: {window.review.obstacle_to_sign_off()} Focus: {QApplication.focusWidget()}")
 
 
 def census(qtbot, window):
@@ -107,6 +110,7 @@ def test_a_day_of_review_leaves_nothing_behind(qtbot, study):
             counts.append(census(qtbot, window))
     finally:
         window.close()
+        finish_jobs()
     assert len(study.rows("SELECT id FROM labels WHERE note = 'x'")) == TASKS
     assert {kind: count for kind, count in counts[-1].items() if count > counts[1][kind]} == {}
     assert threading.active_count() <= threads

@@ -6,14 +6,15 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from gui.review.keys import Bindings
 from gui.review.window import ReviewWindow
 from labelling.cameras import find_camera
 from labelling.reviews.counts import load_counts
 from labelling.reviews.labels import load_labels
 from labelling.reviews.reference import build_reference
-from labelling.reviews.tasks import assign_task, queue_free_reviews
+from labelling.reviews.tasks import assign_task, queue, queue_free_reviews, withdraw_task
 from tests.footage_maker import number_on_screen
-from tests.gui.driving import PATIENCE, bring_up, click, press, settle
+from tests.gui.driving import PATIENCE, bring_up, click, finish_work, press, settle
 from tests.studies import FRAME, NOON, STANDARD, at, gate_study
 
 
@@ -143,6 +144,29 @@ def test_seeking_earns_nothing_and_playing_across_files_earns_all(qtbot, study, 
     assert len(frames(study)) == 1 and build_reference(study).reviewed.empty
 
 
+def test_the_queue_follows_this_window_and_any_other(qtbot, study, open_window, keys):
+    first, second, third = (
+        assign_task(study, find_camera(study, "gate"), at(start), at(start + 1), (0, 0))
+        for start in (0, 2, 4)
+    )
+    window = open_window()
+
+    def sign_off():
+        window.review.set_unviewable(window.review.to_watch())
+        keys(window, "Return")
+        finish_work(qtbot, window)
+        assert window.queue.tasks == queue(window.study)
+
+    withdraw_task(study, second)
+    sign_off()
+    assert window.review.task == third
+    sign_off()
+    assert window.queue.signed == 2
+    keys(window, "Backspace")
+    assert (window.review.task.id, window.queue.signed) == (third.id, 1)
+    assert window.queue.tasks == queue(window.study) and window.queue.tasks[0].id == first.id
+
+
 def test_unviewable_time_is_marked_and_cleared(open_window, keys):
     window = open_window()
     keys(window, "X", "Right", "X")
@@ -161,6 +185,16 @@ def test_a_rebound_key_works_and_is_hinted(qtbot, open_window, keys):
     assert window.player.speed == 0
     press(window, "P")
     assert window.player.speed == 1
+    assert Bindings().hint("toggle") == "P"
+
+
+def test_a_key_change_that_was_left_unfinished_is_forgotten(qtbot, open_window):
+    window = open_window()
+    press(window, "?")
+    click(qtbot, window, "Space")
+    click(qtbot, window, "Back to the footage")
+    press(window, "?", "P", "Esc")
+    assert Bindings().hint("toggle") == "Space"
 
 
 def test_the_window_cannot_read_an_alert(open_window):

@@ -10,6 +10,7 @@ from labelling.footage.catalogue import all_recordings
 from labelling.study import Study
 from labelling.tables import EVENTS, REVIEWED, read_table
 from tests.labelling.exchange.samples import ELAN, add, save
+from tests.reviewers import reviewed_twice
 from tests.studies import assert_gives_case, at, case_options, gate_study
 
 
@@ -83,10 +84,10 @@ def test_elan_gets_no_overlap_on_a_tier_and_no_empty_annotation(run, gate, tmp_p
 
 
 def test_other_tools_keep_a_stretched_files_own_times(run, gate, tmp_path, monkeypatch):
-    [recordings] = (stored := all_recordings(gate)).values()
+    [recordings] = all_recordings(gate).values()
     recordings[-1] = replace(recordings[-1], stretch=2.0, length=8_000_000)
-    for module in ("placing", "by_file"):
-        monkeypatch.setattr(f"labelling.exchange.{module}.all_recordings", lambda _: stored)
+    for module in ("exchange.placing", "footage.catalogue"):
+        monkeypatch.setattr(f"labelling.{module}.camera_recordings", lambda *_: recordings)
     run("labels", "import", gate.path, save(tmp_path / "a.eaf", ELAN), "--watched-whole", "--reviewer", "Ann")
     labels = label_set(gate)
     assert (list(labels.events["start"]), set(labels.reviewed["end"])) == ([at(22), at(24)], {at(28)})
@@ -117,3 +118,10 @@ def test_an_import_needs_its_reviewed_time_and_is_all_or_nothing(run, gate, tmp_
     assert run("labels", "list", gate.path, "--json") == []
     assert "Imported 1 label." in run(*command, "--watched-whole", "--skip-bad-rows")
     assert label_set(gate).reviewed.values.tolist() == [["gate", "fall", at(20.5), at(24)]]
+
+
+def test_a_second_reviewers_own_work_comes_with_their_time(gate):
+    reviewed_twice(gate, [(1, 2)], [(5, 6)])
+    first, second = label_set(gate, "Ana"), label_set(gate, "Ben")
+    assert list(second.events["start"]) == [at(5)]
+    assert len(second.reviewed) and second.reviewed.equals(first.reviewed)

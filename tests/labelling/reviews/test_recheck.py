@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from labelling.clocks import SECOND
 from labelling.errors import Refusal
-from labelling.reviews.effort import review_effort
+from labelling.reviews.effort import review_efforts, total_effort
 from labelling.reviews.recheck import sample_of
 from labelling.reviews.review import Review
 from labelling.reviews.shelves import Shelves
@@ -69,7 +69,7 @@ def test_fast_time_counts_only_after_its_random_share_is_played(study, monkeypat
     review.sign_off()
     review.reopen()
     review.sign_off()
-    effort = review_effort(study)
+    effort = total_effort(review_efforts(study).values())
     assert {way: time / SECOND for way, time in effort.watched.items()} == {
         Way(Means.FOOTAGE, 1): 1,
         Way(Means.FOOTAGE, 8): 3,

@@ -2,6 +2,8 @@ import multiprocessing
 import os
 import subprocess
 import sys
+import threading
+import time
 from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 
 import pytest
@@ -111,7 +113,7 @@ def test_without_dask_the_command_says_what_to_install(run, study, monkeypatch):
 
 
 def test_workers_outlive_a_crash():
-    with Workers(1, low_priority=False) as workers:
+    with Workers(1, urgent=True) as workers:
         with pytest.raises(BrokenExecutor):
             workers.submit(os._exit, 1).result()
         assert workers.submit(abs, -1).result() == 1
@@ -119,8 +121,23 @@ def test_workers_outlive_a_crash():
 
 def test_workers_end_when_the_app_is_killed():
     script = (
-        "import os, time; from labelling.scan.workers import Workers; w = Workers(1, low_priority=False);"
+        "import os, time; from labelling.scan.workers import Workers; w = Workers(1, urgent=True);"
         "w.submit(abs, 1).result(); w.submit(time.sleep, 600); os._exit(0)"
     )
     # The pipes close only when every process that shares them has gone.
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60).returncode == 0
+
+
+def test_workers_end_even_while_a_result_is_half_sent():
+    reading_stopped = threading.Event()
+
+    def stop_reading(_):
+        reading_stopped.set()
+        time.sleep(0.6)
+
+    with Workers(1, urgent=True) as workers:
+        workers.submit(time.sleep, 0.1).add_done_callback(stop_reading)
+        workers.submit(bytes, 1_000_000)  # More than a pipe holds.
+        assert reading_stopped.wait(30)
+        time.sleep(0.3)
+    assert not multiprocessing.active_children()

@@ -16,7 +16,7 @@ from tests.scenes import Figure, make_yard
 
 @pytest.fixture(scope="module")
 def workers():
-    with Workers(1, low_priority=False) as workers:
+    with Workers(1, urgent=True) as workers:
         yield workers
 
 

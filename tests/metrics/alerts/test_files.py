@@ -110,20 +110,27 @@ def test_a_file_over_the_limit_is_not_read(bring, monkeypatch):
     assert "larger than" in bring("a.json", text=PLAIN["list.json"], refused=True)
 
 
-def test_other_values_and_the_rule_are_kept_with_the_import(bring, tmp_path, monkeypatch):
-    monkeypatch.setattr("metrics.alerts.rows._CACHED_FROM", 1)
+def test_other_values_and_the_rule_are_kept_with_the_import(bring, tmp_path):
     notes = ['a "b" \\ c\nd', "plain"]
     bring(
         "a.json", text=json.dumps([each | {"note": note} for each, note in zip(RECORDS, notes, strict=True)])
     )
     with open_as_manager(tmp_path / "s.truthreel") as study:
         system = find_system(study, "A")
-        cached = load_alerts(study, system, extras=True)
-        monkeypatch.setenv("TRUTHREEL_HOME", str(tmp_path / "another computer"))
-        assert load_alerts(study, system, extras=True).equals(cached)
+        alerts = load_alerts(study, system, extras=True)
         (kept,) = list_imports(study, system)
-    assert cached["note"].tolist() == notes
+    assert alerts["note"].tolist() == notes
     assert kept.rule == "Each record is one alert." and kept.reading["account"]["records"] == 2
+
+
+@pytest.mark.parametrize("spoilt", [None, "text", b"", pa.compress(bytes(80), "zstd", asbytes=True)])
+def test_a_spoilt_packed_copy_changes_nothing(bring, tmp_path, spoilt):
+    bring("a.json", text=PLAIN["list.json"])
+    with open_as_manager(tmp_path / "s.truthreel") as study:
+        sound = load_alerts(study, find_system(study, "A"))
+        study.db.execute("UPDATE packed_alerts SET rows = ?", [spoilt])
+        assert load_alerts(study, find_system(study, "A")).equals(sound)
+    assert sound["score"].tolist() == [0.5, 0.5]
 
 
 def read(folder, name, data, layout=None):

@@ -80,3 +80,13 @@ def test_only_the_same_track_goes_on_across_an_edge(bring, alerts):
         )
         bring(name, text="\n".join(map(json.dumps, lines)))
     assert [each[2:4] for each in alerts(T)] == [(0, 3), (2, 2)]
+
+
+def test_lists_of_one_file_add_up_unless_they_are_rivals(bring, alerts):
+    lists = {"people": ("person", T), "cars": ("car", T), "muted": ("car", T + 9)}
+    text = json.dumps(
+        {key: [{"camera": "gate", "type": name, "start": at}] for key, (name, at) in lists.items()}
+    )
+    said = [bring("a.json", "--records", key, text=text) for key in ("people", "muted", "cars")]
+    assert ["replaces" in each for each in said] == [False, False, True]
+    assert [each[1:3] for each in alerts(T)] == [("car", 0), ("person", 0)]

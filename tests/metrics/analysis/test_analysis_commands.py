@@ -108,3 +108,20 @@ def test_baserate(run):
     )
     assert "169,830" in run(*test)
     assert "or else --population" in run(*site, refused=True)
+
+
+def test_the_printed_curve_has_rates_and_marks_the_live_threshold(run, study, tmp_path):
+    alerts = [("gate", "fall", *each) for each in ((0, 90), (2000, 70), (100, 60), (200, 20))]
+    scored = write_table(tmp_path / "c.csv", "camera,type,start,score", *alerts)
+    run("alerts", "import", study, scored, "--system", "c")
+    run("alerts", "threshold", study, 50, "--system", "c")
+    (live,) = (
+        line for line in run("score", study, "--system", "c", "--curve").splitlines() if "live" in line
+    )
+    assert live.split() == ["60", "2", "8", "1", "20%", "67%", "24.0", "live"]
+
+
+@pytest.mark.parametrize(("prevalence", "marks"), [(0.001, 7), (1e-7, 1), (0, 0)])
+def test_a_days_alerts_are_pictured(run, prevalence, marks):
+    test = "--population", 17e6, "--recall", 0.99, "--specificity", 0.99
+    assert f"  {'#' * marks:.<80}\n" in run("baserate", *test, "--prevalence", prevalence)

@@ -150,4 +150,10 @@ def test_the_limit_decides_between_a_live_alarm_and_search():
 )
 def test_a_threshold_on_another_scale_is_queried(scores, threshold, warned):
     alerts = [("gate", "fall", 5, 5, each) for each in scores]
-    assert bool(score(evidence(alerts=alerts), Rules(threshold=threshold)).scale_warnings()) == warned
+    assert bool(score(evidence(alerts=alerts), Rules(threshold=threshold)).rule_warnings()) == warned
+
+
+@pytest.mark.parametrize(("end", "warned"), [(10, True), (12, False)])
+def test_matching_by_overlap_warns_of_alerts_without_an_end(end, warned):
+    card = score(evidence(alerts=[("gate", "fall", 10, end)]), Rules(iou=0.2))
+    assert bool(card.rule_warnings()) == warned

@@ -103,3 +103,21 @@ def test_systems_are_paired_on_the_time_that_they_share():
     ]
     # Among three pairs, p = 0.041 is no longer enough.
     assert compare({"A": a, "B": b, "C": a}, "fall")[0].sentences()[0].startswith("No clear difference")
+
+
+def test_an_event_that_is_uncertain_for_one_system_is_left_out_whichever_comes_first():
+    """That happens to one that outran the footage before this system had alerted."""
+    (event,) = at([600])
+    cards = {"A": card([event], [event]), "B": card([(*event, False)], [])}
+    for order in (cards, dict(reversed(cards.items()))):
+        (pair,) = compare(order, "fall")
+        assert [each.size for each in pair.caught] == [0, 0, 0, 0]
+
+
+def test_only_pairs_with_time_in_common_share_the_level():
+    events = at(range(600, 6000, 600))
+    later = score(evidence(events, [], [("gate", "", MARCH_2 + DAY, MARCH_2 + 2 * DAY)]), Rules())
+    systems = {"A": card(events, events), "B": card(events, events[:3]), "Later": later}
+    assert {each.level for each in compare(systems, "fall")} == {0.05}
+    first, *_ = compare(systems | {"C": card(events, [])}, "fall")
+    assert first.level == pytest.approx(0.05 / 3) and "p ≤ 0.017" in first.sentences()[-1]

@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 
 from labelling.errors import Refusal
+from metrics.analysis.baselines import baselines
+from metrics.analysis.comparison import compare
 from metrics.analysis.figures import all_figures
 from metrics.analysis.settings import Settings
 from metrics.intervals import ratio_of_totals
@@ -46,6 +48,37 @@ def test_a_tables_weights_change_the_ratio_and_not_the_counts(run, tmp_path):
     found = run("score", *tables, "--json")["by_type"]["fall"]
     assert (found["detected"], found["events"], found["recall"]) == (1, 2, 0.75)
     assert "not weighted" in run("confusion", *tables)
+
+
+def day_and_night(caught_by_day, caught_by_night, rules=None):
+    """Twenty events in a sample of the day, and sixty in a night that was sampled ten times as densely."""
+    random = np.random.default_rng(0)
+    day, night = MARCH_2 + 600 * np.arange(1, 21), MARCH_2 + HALF_DAY + 600 * np.arange(1, 61)
+    raised = [*day[:caught_by_day], *night[:caught_by_night], *day[:5] + 300, *night[:9] + 300]
+    spans = [("gate", "", MARCH_2 + start, MARCH_2 + start + HALF_DAY) for start in (0, HALF_DAY)]
+    tables = evidence(
+        *([("gate", "fall", each, each) for each in times] for times in ([*day, *night], raised)), spans
+    )
+    tables.reviewed["weight"], tables.alerts["score"] = [10, 1], random.integers(1, 9, len(raised)) / 10
+    return score(tables, rules or Rules())
+
+
+@pytest.mark.parametrize("holdoff", [0, 400])
+def test_each_point_of_a_weighted_curve_is_what_its_threshold_scores(holdoff):
+    curve = day_and_night(18, 20, Rules(holdoff=holdoff)).curve("fall")
+    assert len(curve.threshold) == 8
+    for threshold, *rates in zip(curve.threshold, *curve.rates, strict=True):
+        tally = day_and_night(18, 20, Rules(holdoff=holdoff, threshold=threshold)).by_type["fall"]
+        wanted = (tally.recall, tally.precision, tally.false_alarms_per_camera_day)
+        assert rates == pytest.approx([each.value for each in wanted])
+
+
+def test_the_system_that_catches_more_of_the_sample_need_not_catch_more():
+    lark, owl = day_and_night(20, 10), day_and_night(0, 60)
+    (pair,) = compare({"Owl": owl, "Lark": lark}, "fall")
+    assert pair.recalls == pytest.approx((60 / 260, 210 / 260))
+    assert pair.sentences()[0].startswith("Lark catches more")
+    assert baselines(lark, "fall", Settings()).recall == pytest.approx(210 / 260)
 
 
 @pytest.mark.parametrize(

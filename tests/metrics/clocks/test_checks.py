@@ -3,7 +3,7 @@ import json
 import pandas as pd
 import pytest
 
-from metrics.clocks import corrected, describe_checks
+from metrics.clocks.checks import corrected
 from metrics.systems import find_system
 from tests.studies import at, gate_study, write_table
 
@@ -31,26 +31,14 @@ def test_a_check_on_one_camera_goes_before_the_systems_own(study, run):
     assert study.rows("SELECT start FROM alerts") == [{"start": at(65)}]
 
 
-def test_a_vendors_copy_names_no_rival(study, run, tmp_path):
-    run("alerts", "import", study.path, tmp_path / "a.csv", "--system", "Rival")
-    for name in ("A", "Rival"):
-        run("clocks", "check", study.path, "--system", name, "--at", NOON, "--ahead", "2")
-    assert "Rival" in str(describe_checks(study))
-    assert "Rival" not in str(describe_checks(study, find_system(study, "A")))
-
-
-def test_a_check_is_worded_and_can_be_withdrawn(study, run):
+def test_a_check_is_listed_and_can_be_withdrawn(study, run):
     before = run("footage", "list", study.path, "--json")
-    assert describe_checks(study)[0].startswith("No clock was checked")
     run("clocks", "check", study.path, "--all-cameras", "--at", NOON, "--ahead", "75", "--note", "by phone")
-    assert describe_checks(study) == [
-        "Camera gate: 1 min 15 s ahead on 14 June 2026 at 12:00 (by phone).",
-        "Not checked, and taken as right: system A.",
-    ]
     first = run("footage", "list", study.path, "--details", "--json")[0]
     assert (first["start"][11:19], first["stated_start"][11:19]) == ("11:58:45", "12:00:00")
     step = "--camera", "gate", "--at", "2026-06-14 13:00", "--ahead", "3600"
     assert "reset" in run("clocks", "check", study.path, *step, refused=True)
     [check] = run("clocks", "list", study.path, "--json")
+    assert (check["camera"], check["ahead"], check["note"]) == ("gate", 75, "by phone")
     run("clocks", "withdraw", study.path, check["id"])
     assert run("footage", "list", study.path, "--json") == before

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from labelling.clocks import DAY, SECOND
-from metrics.clocks import lag_warnings
+from metrics.clocks.lags import lag_warnings
 from metrics.scoring import Evidence, Rules, score
 from tests.studies import NOON
 

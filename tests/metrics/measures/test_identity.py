@@ -105,3 +105,11 @@ def test_refusals(judged, change, cause):
 def test_too_many_comparisons_are_refused(judged):
     subjects, features = population(np.random.default_rng(7), 10_001, 2, 1, 0.3)
     assert "random share" in judged("identity", {"subject": subjects, **features}, refused=True)
+
+
+def test_the_curve_for_scripts_is_bounded_and_keeps_its_area():
+    roc = judge_identity(*population(np.random.default_rng(5), 300, 8, 2, 0.5)).roc
+    false_rate, true_rate = roc.to_json().values()
+    assert len(false_rate) <= 1000 < len(roc.false_rate)
+    assert (false_rate[0], true_rate[0], false_rate[-1], true_rate[-1]) == (0, 0, 1, 1)
+    assert np.trapezoid(true_rate, false_rate) == pytest.approx(roc.area, abs=1e-4)

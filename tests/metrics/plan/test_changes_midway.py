@@ -21,7 +21,7 @@ from metrics.plan.model import Hours, Period, Sampling
 from metrics.plan.progress import next_week
 from metrics.plan.scope import Scope
 from metrics.plan.sources import DECOY, Source, list_selections
-from metrics.plan.state import close_test, freeze_plan, require_plan, save_plan
+from metrics.plan.state import close_test, freeze_plan, open_test, require_plan, save_plan
 from metrics.plan.verdict import judge
 from metrics.scoring import Rules, score
 from tests.metrics.plan.simulation import FIRST_DAY, ZONE, add_alerts, as_table, planned_study, review
@@ -267,3 +267,20 @@ def test_a_widened_standard_gives_no_result_until_the_old_time_is_watched_again(
     assert "sent back" in run("score", study.path, refused=True)
     review(study, site)
     assert evaluated(study, Source.SWEEP).tally("intrusion") == before
+
+
+def test_hours_that_are_armed_after_the_draw_count_only_once_they_are_drawn(tmp_path, site):
+    def drawn_from(study):
+        return sum(each.length for each in evaluated(study, Source.SWEEP).sample.population.values())
+
+    plan = {"test": days(0, 1), "armed": [Hours(start=time(1), end=time(1, 20))]}
+    with planned_study(tmp_path, site, sampling=Sampling(sweep_share=1), **plan) as study:
+        freeze_plan(study)
+        draw_days(study, Source.SWEEP, 0, 1)
+        review(study, site)
+        open_test(study, "to see")
+        change_plan(study, armed=(Hours(start=time(1), end=time(2)),))
+        assert drawn_from(study) == 3 * 2 * 20 * MINUTE
+        # The rest of the tile that was cut at 01:20 is drawn too.
+        assert draw_days(study, Source.SWEEP, 0, 1).length == 3 * 2 * 40 * MINUTE
+        assert (drawn_from(study), draw_days(study, Source.SWEEP, 0, 1).tasks) == (3 * 2 * HOUR, 0)

@@ -5,7 +5,7 @@ from datetime import date, time
 import pytest
 
 from labelling.reviews.review import Review
-from labelling.reviews.tasks import list_tasks
+from labelling.reviews.tasks import list_tasks, queue_free_reviews, withdraw_task
 from metrics.plan.draws import draw
 from metrics.plan.model import Hours, PassMark, Period, Plan, Sampling
 from metrics.plan.sources import Source
@@ -109,20 +109,79 @@ def test_a_clock_check_corrects_a_systems_alerts(run, gate):
     assert falls(run, gate)["detected"] == 1
 
 
-def test_a_label_that_runs_to_the_end_of_the_footage_unalerted_is_uncertain(run, gate):
-    plan_noon(gate)
-    draw(gate, Source.SWEEP, DAY, DAY)
-    review = Review(gate, *list_tasks(gate))
-    watch(review, 0, 24)
-    for start, end in ((1, 2), (21, 23.96)):
-        review.end_label(review.start_label(review.standard.require("loitering"), at(start)), at(end))
+def test_a_clock_check_corrects_a_systems_outages_and_what_its_export_covers(run, gate, tmp_path):
+    """Its clock is a minute ahead: the export ends before the last fall, and the outage holds the first."""
+    label(run, gate.path, (-50, -49), (-10, -9), reviewed=(-60, 24))
+    run("alerts", "import", gate.path, "a.csv", "--system", "B", "--to", "2026-06-14 12:00:30")
+    down = write_table(tmp_path / "down.csv", "camera,start,end", ("gate", 5, 15))
+    run("alerts", "outages", gate.path, down, "--system", "B")
+    run("clocks", "check", gate.path, "--system", "B", "--at", "2026-06-14 12:00", "--ahead", 60)
+    found = falls(run, gate, "--system", "B")
+    assert (found["events"], found["camera_days"]) == (1, pytest.approx(20 / 86_400))
+
+
+def test_a_system_whose_only_export_is_replaced_keeps_its_threshold_and_clock_checks(run, gate, tmp_path):
+    label(run, gate.path, (1, 3))
+    scored = write_table(
+        tmp_path / "b.csv", "camera,type,start,score", ("gate", "fall", 62, 0.9), ("gate", "fall", 80, 0.1)
+    )
+    run("alerts", "import", gate.path, scored, "--system", "B")
+    run("alerts", "threshold", gate.path, 0.5, "--system", "B")
+    run("clocks", "check", gate.path, "--system", "B", "--at", "2026-06-14 12:00", "--ahead", 60)
+    run("alerts", "withdraw", gate.path, scored, "--system", "B")
+    run("alerts", "import", gate.path, scored, "--system", "b")
+    found = falls(run, gate, "--system", "B")
+    assert (found["detected"], found["false_alarms"]) == (1, 0)
+
+
+def add_half_minute(run, study, second):
+    path = study.path.with_name(f"gate_20260614_12{second // 60:02}{second % 60:02}.mp4")
+    make_footage(path, frames=30, fps=1, first_number=second)
+    run("footage", "add", study.path, path)
+
+
+def sweep_noon(run, study, type_name, *labels):
+    plan_noon(study)
+    draw(study, Source.SWEEP, DAY, DAY)
+    review = Review(study, *list_tasks(study))
+    watch(review, -10, 905)
+    for start, end in labels:
+        review.end_label(review.start_label(review.standard.require(type_name), at(start)), at(end))
     review.sign_off()
-    run("plan", "open", gate.path, "--reason", "{why} not")
+    run("plan", "open", study.path, "--reason", "{why} not")
+
+
+def test_a_tile_with_no_lead_in_is_not_scored_at_its_edge(run, gate, tmp_path):
+    """The footage begins with one fall under way, and another ended unseen just before."""
+    add_half_minute(run, gate, 60)
+    rows = (("gate", "fall", second) for second in (-20, 2, 7, 61))
+    alerts = write_table(tmp_path / "b.csv", "camera,type,start", *rows)
+    run("alerts", "import", gate.path, alerts, "--system", "B", "--complete")
+    sweep_noon(run, gate, "fall", (0, 1), (60, 61))
+    found = falls(run, gate, "--system", "B")
+    assert (found["events"], found["detected"], found["false_alarms"]) == (1, 1, 0)
+
+
+@pytest.mark.parametrize(("in_time", "seconds"), [(True, 8 + 4 + 30), (False, 4 + 30)])
+def test_a_lead_in_counts_only_if_it_was_there_to_be_watched(run, gate, in_time, seconds):
+    """The task has footage for its first 8 s, which is less than a lead-in."""
+    add_half_minute(run, gate, 60)
+    lead_in = gate.path.with_name("gate_20260614_115930.mp4")
+    make_footage(lead_in, frames=30, fps=1, first_number=7)
+    if in_time:
+        run("footage", "add", gate.path, lead_in)
+    sweep_noon(run, gate, "fall")
+    run("footage", "add", gate.path, lead_in)
+    assert falls(run, gate)["camera_days"] == pytest.approx(seconds / 86_400)
+
+
+def test_a_label_that_runs_to_the_end_of_the_footage_unalerted_is_uncertain(run, gate):
+    add_half_minute(run, gate, 60)
+    sweep_noon(run, gate, "loitering", (71, 72), (80, 89.5))
     found = run("score", gate.path, "--json")["by_type"]["loitering"]
     assert (found["missed"], found["uncertain_events"]) == (1, 1)
-    assert found["camera_days"] == pytest.approx(12 / 86_400)
     close_test(gate)
-    assert "had no footage for 14.8 min" in run("plan", "verdict", gate.path)
+    assert "had no footage for 14.3 min" in run("plan", "verdict", gate.path)
     assert "{A} 100%s's test results" in run("plan", "status", gate.path, "--json")["deviations"][1]["what"]
 
 
@@ -170,3 +229,11 @@ def test_a_study_of_plain_clips(run, tmp_path):
     run(*add, "--from", "40", "--to", "41")
     scored = run("score", path, "--json")
     assert (scored["by_type"]["fall"]["recall"], scored["blind"]["fall"]["recall"]) == (0.5, 1)
+
+
+def test_only_a_drawn_task_that_is_withdrawn_is_a_deviation(run, gate):
+    plan_noon(gate)
+    for make, deviations in ((queue_free_reviews, 0), (lambda study: draw(study, Source.SWEEP, DAY, DAY), 1)):
+        make(gate)
+        withdraw_task(gate, *list_tasks(gate))
+        assert len(run("plan", "status", gate.path, "--json")["deviations"]) == deviations

@@ -1,6 +1,7 @@
 """Ways to get a wrong number from the truth, each with the right one."""
 
 from dataclasses import replace
+from datetime import time
 
 import pytest
 
@@ -10,12 +11,12 @@ from metrics.intervals import proportion
 from metrics.plan.corrections import correct_label
 from metrics.plan.draws import draw
 from metrics.plan.incidents import import_incidents
-from metrics.plan.model import Sampling
+from metrics.plan.model import Boost, Hours, Sampling
 from metrics.plan.scope import Scope
 from metrics.plan.sources import Source, list_selections
 from metrics.plan.state import close_test, freeze_plan
 from metrics.plan.verdict import at_least, judge
-from tests.metrics.plan.simulation import add_alerts, as_table, planned_study, review
+from tests.metrics.plan.simulation import add_alerts, as_table, make_site, planned_study, review
 
 
 def carry_out(study, site, *sources):
@@ -156,3 +157,44 @@ def test_only_the_person_and_the_time_that_were_shown_lose_blindness(study, site
 @pytest.mark.parametrize(("detected", "finding"), [(58, "inconclusive"), (68, "pass"), (45, "fail")])
 def test_the_verdict_follows_the_interval(detected, finding):
     assert at_least(0.8, proportion(detected, 72)) == finding
+
+
+def test_commands_say_that_a_sweep_is_a_sample_and_which_counts_are_unweighted(run, tmp_path, site):
+    nights = Boost(start=time(22), end=time(6), times=3)
+    with planned_study(tmp_path, site, sampling=Sampling(sweep_share=0.05, boosts=[nights])) as study:
+        carry_out(study, site, Source.SWEEP)
+    said = run("figures", study.path, "--system", "Sluggard", "--type", "intrusion")
+    assert "A random sample" in said and "Exploratory" not in said
+    assert "not weighted" in run("confusion", study.path, "--system", "Sluggard")
+
+
+def test_a_site_that_is_armed_by_night_is_projected_for_its_nights(run, tmp_path, site):
+    nights = Hours(start=time(22), end=time(6))
+    with planned_study(tmp_path, site, sampling=Sampling(sweep_share=0.2), armed=[nights]) as study:
+        carry_out(study, site, Source.SWEEP)
+    asked = study.path, "--system", "Sluggard", "--type", "intrusion"
+    rate = run("figures", *asked, "--json")["by_type"]["intrusion"]["detections_per_camera_day"]
+    day = run("project", *asked, "--cameras", 30, "--json")["by_type"]["intrusion"]
+    assert rate > 0 and day["detections_per_day"] == pytest.approx(30 * rate / 3)
+    always = run("project", *asked, "--cameras", 30, "--armed-hours", 24, "--json")["by_type"]["intrusion"]
+    assert always["missed_per_day"] == pytest.approx(3 * day["missed_per_day"])
+    assert "armed for 8 h a day" in " ".join(run("project", *asked, "--cameras", 30).split())
+
+
+@pytest.mark.parametrize("share", [0.9, 1])
+def test_a_period_has_no_fewer_misses_than_were_seen(tmp_path, share):
+    site = make_site(1, cameras=1, days=2, events_a_day=12)
+    with planned_study(tmp_path, site, sampling=Sampling(sweep_share=share, tile_minutes=60)) as study:
+        carry_out(study, site, Source.SWEEP)
+        sweep = evaluated(study, Source.SWEEP)
+    seen, found = sweep.tally("intrusion").missed, sweep.estimator("intrusion").missed_in_period()
+    assert 0 < seen <= found.low <= found.value <= found.high
+    assert (found.high < seen + 0.5) == (share == 1)
+
+
+def test_in_a_clip_an_alert_on_an_uncertain_event_is_counted_as_that(tmp_path, site):
+    site.events["certain"] = site.events.index % 2 == 0
+    with planned_study(tmp_path, site, sampling=Sampling(alert_clip_share=0.3)) as study:
+        carry_out(study, site, Source.CLIPS)
+        tally = evaluated(study, Source.CLIPS, "Repeater").tally("intrusion")
+    assert tally.uncertain_alerts > tally.detected / 2 > 0

@@ -7,6 +7,8 @@ import zipfile
 
 from pypdf import PdfReader
 
+from metrics.report.manifest import digest, write_manifest
+
 
 def words_of(path):
     if path.suffix == ".pdf":
@@ -28,3 +30,15 @@ def everything_in(folder):
 
 def figures_of(folder):
     return json.loads((folder / "figures.json").read_text(encoding="utf-8"))
+
+
+def change(path, old, new):
+    assert old.encode() in path.read_bytes()
+    path.write_bytes(path.read_bytes().replace(old.encode(), new.encode(), 1))
+
+
+def cover_tracks(folder):
+    figures = figures_of(folder)
+    figures["rows"] = {name: digest(folder / name) for name in figures["rows"]}
+    (folder / "figures.json").write_text(json.dumps(figures), encoding="utf-8")
+    write_manifest(folder)

@@ -5,19 +5,29 @@ import zipfile
 from pathlib import Path
 
 import pytest
+import typst
 from pypdf import PdfReader
 
+import resources
 from labelling.clocks import MINUTE
 from labelling.errors import Cancelled
 from labelling.reviews.review import Review
 from labelling.reviews.tasks import queue_free_reviews
 from metrics.demo import demo_report
+from metrics.report import fonts
+from metrics.report.blocks import Part, Report, Text
 from metrics.report.folder import issue_report
 from metrics.report.issued import list_issued
+from metrics.report.pages import lay_out, render_html, render_pdf
+from metrics.report.printed import pdf_difference
+from metrics.report.shown import read_page
+from metrics.report.withheld import Disguise
 from metrics.schema import open_as_manager
-from tests.metrics.report.outputs import renderings
+from metrics.trend.records import list_records
+from tests.metrics.report.outputs import renderings, words_of
 from tests.studies import STANDARD, gate_study, watch, write_table
 
+SCRIPTS = ["北门", "カメラ", "정문", "البوابة 3", "שער ראשי", "मुख्य द्वार", "ประตูที่ 5"]
 AWKWARD = ['=<b>x</b> #panic("a") $1$', "@ref *b* \\ ]]", "-Склад", "+倉庫 مدخل"]
 
 
@@ -56,12 +66,13 @@ def test_the_falls_pilot_takes_three_pages_at_most(run, shared):
         assert Path(out, "report.html").read_text(encoding="utf-8").count("<img") == stills
         assert run("verify", out, "--json")["sound"]
     assert len(PdfReader("plain/report.pdf").pages) <= 3
+    assert "With twice the tolerance 86% 5,822" in renderings(Path("plain"))[1]
     assert all("1 of 7" in each and "6,987" in each for each in renderings(Path("plain")))
 
 
 def test_awkward_names_stay_text_everywhere(run, tmp_path):
     kind, system = AWKWARD[:2]
-    cameras = [*AWKWARD, "007", "NA", "'quoted", *(f"cam {number}" for number in range(3))]
+    cameras = [*AWKWARD, "007", "NA", "'quoted", *SCRIPTS]
     day = "2026-06-14T12:{}+02:00".format
     tables = {
         "events.csv": [("camera", "type", "start", "=who"), *((c, kind, day("10:00"), c) for c in cameras)],
@@ -126,3 +137,48 @@ def test_the_demos_report_is_no_look_and_is_made_again_only_after_a_change(run, 
         run("alerts", "threshold", small, 0.85)
         assert demo_report(study, tmp_path) == tmp_path / "report 2/report.html"
         assert study.rows("SELECT id FROM log WHERE action = 'look'") == []
+
+
+def test_a_letter_with_no_font_is_never_an_empty_box(tmp_path, monkeypatch):
+    bare = typst.Fonts(include_system_fonts=False, font_paths=[resources.FOLDER / "fonts"])
+    for module in ("fonts", "pages"):
+        monkeypatch.setattr(f"metrics.report.{module}.fonts", lambda: bare)
+    layout = lay_out(
+        Report("Site", "", "foot", [Part("Names", [Text(each) for each in SCRIPTS])], False, {}, [])
+    )
+    pdf, lacking = render_pdf(layout)
+    assert set(lacking) == set("北门カメラ정문") and "北 门" in fonts.about_unprintable(lacking)
+    (path := tmp_path / "report.pdf").write_bytes(pdf)
+    assert "[U+5317][U+95E8]" in words_of(path) and "had no font" in words_of(path)
+    page = render_html(layout)
+    assert pdf_difference(read_page(page), path) is None
+    for old, new in (("北门", "南门"), ("ראשי", "צדדי"), (" 3", " 33")):
+        assert pdf_difference(read_page(page.replace(old, new)), path)
+
+
+def test_a_typed_reason_gives_away_no_part_of_a_name(small):
+    for person in ("Tomás van Vega", "Ingrid Vega", "田中太郎", "Иван Петров"):
+        with open_as_manager(Path(small), person) as study, study.edit("test"):
+            pass
+    with open_as_manager(Path(small)) as study:
+        disguise = Disguise(study)
+    tomas, ingrid, tanaka, ivan = map(
+        disguise.person, ("Tomás van Vega", "Ingrid Vega", "田中太郎", "Иван Петров")
+    )
+    for typed, shown in {
+        "TOMAS saw the van, and ingrid's café": f"{tomas} saw the van, and {ingrid}'s café",
+        "Ingrid Vega told Mr Vega in Vegas": f"{ingrid} told Mr someone in Vegas",
+        "田中さんの依頼": f"{tanaka}さんの依頼",
+        "Петров и диван": f"{ivan} и диван",
+    }.items():
+        assert disguise.in_note(typed) == shown
+
+
+def test_a_tried_threshold_is_called_so_and_stays_out_of_the_trend(run, small, tmp_path):
+    run("report", small, "--out", "tried", "--threshold", 0.95)
+    first_page = " ".join(PdfReader(tmp_path / "tried" / "report.pdf").pages[0].extract_text().split())
+    assert "at a threshold of 0.95, and not at the live one" in first_page
+    assert "For fight, the system always says the same" in first_page
+    assert "verifies" in run("verify", "tried")
+    with open_as_manager(tmp_path / small) as study:
+        assert list_records(study) == []

@@ -1,15 +1,14 @@
 """What `verify` catches, also from someone who makes the hashes again."""
 
-import json
 import shutil
 import zipfile
 from pathlib import Path
 
 import pytest
 
-from metrics.report.manifest import digest, write_manifest
+from metrics.report.manifest import write_manifest
 from metrics.report.verify import verify_folder
-from tests.metrics.report.outputs import figures_of
+from tests.metrics.report.outputs import change, cover_tracks
 
 
 @pytest.fixture
@@ -20,18 +19,6 @@ def folder(run, small, tmp_path, tmp_path_factory):
     return shutil.copytree(issued, tmp_path / "out")
 
 
-def change(path, old, new):
-    assert old.encode() in path.read_bytes()
-    path.write_bytes(path.read_bytes().replace(old.encode(), new.encode(), 1))
-
-
-def cover_tracks(folder):
-    figures = figures_of(folder)
-    figures["rows"] = {name: digest(folder / name) for name in figures["rows"]}
-    (folder / "figures.json").write_text(json.dumps(figures), encoding="utf-8")
-    write_manifest(folder)
-
-
 def test_it_needs_no_study_and_tells_one_report_from_another(run, small, folder):
     assert run("verify", small, "--json")["sound"]
     Path(small).unlink()
@@ -40,6 +27,8 @@ def test_it_needs_no_study_and_tells_one_report_from_another(run, small, folder)
     fingerprint = run("verify", moved, "--json")["fingerprint"]
     assert "verifies" in run("verify", moved, "--fingerprint", fingerprint.upper())
     assert "not the one" in run("verify", moved, "--fingerprint", "0" * 64, refused=True)
+    assert "verifies" in run("verify", moved, "--fingerprint", fingerprint[:32])
+    assert "at least the first 32" in run("verify", moved, "--fingerprint", fingerprint[:8], refused=True)
     assert "holds no report" in run("verify", ".", refused=True)
 
 
@@ -72,6 +61,8 @@ def test_each_file_that_is_altered_missing_or_added_is_named(run, folder):
         ("record.json", '"after": 10.0', '"after": 999.0', "false_alarms"),
         ("evaluations.json", '"detected": 1', '"detected": 2', "evaluations.json"),
         ("report.html", "<b>1 of 2</b>", "<b>0 of 2</b>", "report.html differs"),
+        ("report.html", "</style>", "b { display: none }</style>", "markup"),
+        ("report.html", ">The event<", ">An event<", "A chart is not the same"),
         ("report.html", "</body>", "<p>Passed.</p></body>", "report.html differs"),
     ],
 )
@@ -96,14 +87,12 @@ def test_a_changed_workbook_and_another_pdf_are_caught(run, small, folder):
 
 
 def test_a_changed_weight_and_a_kinder_pass_mark_are_caught(pilot, tmp_path):
-    for name, old, new, fault in (
-        ("reviewed.csv", ",5.0\r", ",50.0\r", "figures.json has"),
-        ("record.json", '"least_recall": 0.75', '"least_recall": 0.25', "another plan"),
-    ):
-        folder = shutil.copytree(pilot.with_name("whole"), tmp_path / name)
-        change(folder / name, old, new)
-        cover_tracks(folder)
-        assert fault in " ".join(verify_folder(folder).faults)
+    folder = shutil.copytree(pilot.with_name("whole"), tmp_path / "out")
+    change(folder / "reviewed.csv", ",5.0\r", ",50.0\r")
+    change(folder / "record.json", '"least_recall": 0.75', '"least_recall": 0.25')
+    cover_tracks(folder)
+    faults = " ".join(verify_folder(folder).faults)
+    assert "another plan" in faults and "/evaluations/0/false_alarms_per_camera_day" in faults
 
 
 def test_the_rows_of_a_measure_are_measured_again(run, small, tmp_path):
@@ -136,3 +125,14 @@ def test_ties_between_like_events_and_like_alerts_fall_the_same_way(run, small):
     run("report", small, "--out", "out")
     assert "By coat" in Path("out/report.html").read_text(encoding="utf-8")
     assert verify_folder(Path("out")).faults == []
+
+
+def test_naming_an_earlier_version_slips_no_figure_past(run, small, monkeypatch):
+    """A forger's Truthreel makes the record, each rendering and each hash agree."""
+    with monkeypatch.context() as forger:
+        forger.setattr("metrics.report.gather.version", lambda _: "0.0.1")
+        forger.setattr("metrics.report.flows.show_duration", lambda length: "99 h")
+        run("report", small, "--out", "out")
+    page, workbook = verify_folder(Path("out")).faults
+    assert page.startswith("report.html") and workbook.startswith("report.xlsx")
+    assert "The rows do not give 'Reviewed and scored 99 h', but 'Reviewed and scored 60 min'" in page

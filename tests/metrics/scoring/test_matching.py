@@ -78,4 +78,17 @@ def test_a_long_chain_of_overlaps_is_followed_without_recursion():
     alerts = Rows(events.row, start - 5, start + 5, events.score)
     # The first alert has the lowest score, and to seat it every other must move along.
     scores = np.append(0, np.linspace(1, 0.5, len(start) - 1))
-    assert len(Overlaps.between(events, alerts, 0.2).detection_scores(scores)) == len(start)
+    assert (Overlaps.between(events, alerts, 0.2).detection_scores(scores) >= 0).all()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_hundreds_of_groups_of_windows_give_the_matching_at_each_threshold(seed):
+    random = np.random.default_rng(seed)
+    opens, times = (np.sort(random.integers(0, 100_000, size)) for size in (6_000, 12_000))
+    # A few are wide, and those are worked through in another way.
+    closes = opens + np.where(random.random(len(opens)) < 0.003, 600, random.integers(0, 40, len(opens)))
+    scores = random.integers(0, 8, len(times)).astype(float)
+    detections = Windows.over(opens, closes, times).detection_scores(scores)
+    for threshold in range(8):
+        paired = match_windows(opens, closes, times[scores >= threshold])
+        assert np.count_nonzero(detections >= threshold) == np.count_nonzero(paired >= 0)

@@ -9,6 +9,7 @@ from metrics.intervals import proportion, rate
 from metrics.plan.vendors import declare_version
 from metrics.systems import ensure_system, set_live_threshold
 from metrics.trend.comparing import exceeds
+from metrics.trend.excerpt import gather_trend
 from metrics.trend.history import Concern, load_history
 from metrics.trend.model import Figure
 from metrics.trend.notes import note_change, set_interval, withdraw_change
@@ -136,7 +137,10 @@ def test_a_change_to_an_unknown_system_is_refused(study):
 def test_a_vendors_section_names_no_rival(study):
     add(study, *(record(day, system=name) for day in (-30, 0) for name in ("Acme", "Zenith")))
     note_change(study, NOON - 20 * DAY, "camera", "Moved at Zenith's request")
-    own, both = trend_section(study, ["Acme"]), trend_section(study, ["Acme", "Zenith"])
+    own, both = (
+        trend_section(gather_trend(study, names).series([], study.zone, NOON))
+        for names in (["Acme"], ["Acme", "Zenith"])
+    )
     assert "Zenith" not in repr(own) and own.grids[-1].rows[0][0] == "1. Camera"
     assert "Zenith's request" in both.grids[-1].rows[0][0]
 
@@ -155,4 +159,4 @@ def test_rewording_alone_keeps_the_standard(study, amendment):
 
 def test_free_review_that_is_reported_again_is_no_trend(study):
     add(study, *(record(0, detected, source="free", period=None) for detected in (80, 81)))
-    assert trend_section(study, ["Acme"]) is None
+    assert gather_trend(study, ["Acme"]) is None

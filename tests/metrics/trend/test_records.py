@@ -12,9 +12,9 @@ from metrics.plan.model import Sampling
 from metrics.plan.sources import Source
 from metrics.plan.state import freeze_plan, open_test, plan_state, seal_test
 from metrics.trend import records
+from metrics.trend.excerpt import gather_trend
 from metrics.trend.history import load_history, look_at_history
 from metrics.trend.records import EVALUATIONS_FILE, add_report_folder, list_records, withdraw_report
-from metrics.trend.section import trend_section
 from tests.metrics.plan.simulation import make_site, planned_study, review
 from tests.metrics.trend.earlier import add, issue, record, report_folder
 
@@ -33,11 +33,11 @@ def pilot(tmp_path):
 
 def test_an_issued_evaluation_travels_to_another_study_once(pilot, study, tmp_path):
     evaluations = Ground(pilot).evaluate_all("Sluggard")
-    written = records.evaluations_json(pilot, evaluations, now())
+    written = records.evaluations_json(records.as_records(pilot, evaluations, now()), synthetic=False)
     folder = issue(tmp_path / "report", written.encode("ascii"))
     assert "Repeater" not in written and "manager" not in written
     for _ in range(2):
-        records.record_evaluations(pilot, evaluations, "f" * 64)
+        records.record_evaluations(pilot, records.as_records(pilot, evaluations, now()), "f" * 64)
     assert [add_report_folder(each, folder) for each in (pilot, study)] == [0, 2]
     last = study.last_entry()
     assert add_report_folder(study, folder) == 0 and study.last_entry() == last
@@ -52,14 +52,16 @@ def test_an_issued_evaluation_travels_to_another_study_once(pilot, study, tmp_pa
 
 
 def test_the_seal_holds_and_an_open_test_counts_the_look(pilot):
-    records.record_evaluations(pilot, Ground(pilot).evaluate_all(), "f" * 64)
+    records.record_evaluations(
+        pilot, records.as_records(pilot, Ground(pilot).evaluate_all(), now()), "f" * 64
+    )
     before = len(list_deviations(pilot, plan_state(pilot)))
     assert len(look_at_history(pilot).series) == 4
     assert len(list_deviations(pilot, plan_state(pilot))) > before
     seal_test(pilot)
     history = load_history(pilot)
     assert (history.series, history.sealed) == ([], 4)
-    assert trend_section(pilot, ["Repeater", "Sluggard"]) is None
+    assert gather_trend(pilot, ["Repeater", "Sluggard"]) is None
 
 
 @pytest.mark.parametrize(
@@ -67,6 +69,7 @@ def test_the_seal_holds_and_an_open_test_counts_the_look(pilot):
     [
         ({"detected": 101}, "more events are detected"),
         ({"recall": {"value": 0.9, "low": 0.1, "high": 0.2, "method": ""}}, "outside its own interval"),
+        ({"detected": 91}, "not those of their daily counts"),
         ({"threshold": float("nan")}, "threshold"),
         ({"footage": {"gate": [0, 10**30]}}, "footage"),
         ({"footage": {}}, "footage"),

@@ -1,0 +1,31 @@
+"""python -m tests.benchmarks.first_page STUDY: launch, and say when it is painted and when it has data."""
+
+import os
+
+from PySide6.QtCore import QTimer
+
+import gui.application
+import main
+
+
+def watch(window):
+    def look():
+        if awaited[0] == "painted" and window.windowHandle().isExposed():
+            window.repaint()
+        elif not any(page.isVisible() and not page.busy for page in window.pages.values()):
+            return
+        print(awaited.pop(0), flush=True)
+        if not awaited:
+            os._exit(0)
+
+    awaited = ["painted", "filled"]
+    timer = QTimer(window, interval=10)
+    timer.timeout.connect(look)
+    timer.start()
+    return window
+
+
+if __name__ == "__main__":
+    run = gui.application.run
+    gui.application.run = lambda make_window: run(lambda: watch(make_window()))
+    main.main()
