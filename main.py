@@ -13,6 +13,7 @@ import click
 import labelling.cli
 import metrics.cli
 from labelling.errors import Refusal, as_refusal
+from labelling.threads import SECONDS_TO_WAIT_FOR_PYTHON
 lazy from gui.launch import obstacle_to_window, show_pilot, show_review
 lazy from labelling.cli.terminal import progress_bar
 lazy from labelling.faults import describe_fault, log_fault
@@ -116,8 +117,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Arrow's own pool keeps what it frees from numpy, and fresh memory is a fifth of a large table's cost.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
-    # A thread that comes back from SQLite, numpy or Qt waits this long for Python's lock, each time.
-    sys.setswitchinterval(0.0003)
+    sys.setswitchinterval(SECONDS_TO_WAIT_FOR_PYTHON)
     try:
         truthreel()
     except Exception as error:

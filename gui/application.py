@@ -18,10 +18,9 @@ from gui.faults import reporting_faults
 from gui.launch import INSTALL_HINT
 from gui.work import finish_jobs
 from labelling.study.storage import waiting_at_most
+from labelling.threads import SECONDS_TO_WAIT_FOR_PYTHON
 
 _SECONDS_TO_WAIT_FOR_LOCK = 2
-_SECONDS_TO_WAIT_FOR_PYTHON = 0.0003
-"""Behind a busy job, the UI thread waits this long for Python's lock at each row that it reads or paints."""
 
 
 def run(make_window: Callable[[], QWidget]) -> None:
@@ -44,7 +43,7 @@ def run(make_window: Callable[[], QWidget]) -> None:
 def as_ui_thread() -> Iterator[None]:
     """It alone destroys Qt's objects, and it says that a study is in use rather than freeze behind it."""
     usual = sys.getswitchinterval()
-    sys.setswitchinterval(_SECONDS_TO_WAIT_FOR_PYTHON)
+    sys.setswitchinterval(SECONDS_TO_WAIT_FOR_PYTHON)
     with collecting_on_this_thread(), waiting_at_most(_SECONDS_TO_WAIT_FOR_LOCK):
         try:
             yield

@@ -8,6 +8,7 @@ import hashlib
 import json
 import uuid
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import batched
 from typing import Any
 
 from sqlite_utils import Database
@@ -105,27 +106,23 @@ def records_digest(db: Database, name: str, entry: int) -> str:
     """
     added = db.conn.execute(f"SELECT * FROM {name}_history WHERE added = ? ORDER BY rowid", [entry])
     keys = [column[0] for column in added.description]
-    digest, joint = hashlib.sha256(b"[["), b""
-    while rows := added.fetchmany(_BATCH):
-        # Empty values are left out, so that a migration can add a column and leave old hashes true.
-        versions = [
-            {
-                key: value
-                for key, value in zip(keys, row, strict=True)
-                if value is not None and key != "superseded"
-            }
-            for row in rows
-        ]
-        digest.update(joint + _as_json(versions)[1:-1])
-        joint = b", "
+    # Empty values are left out, so that a migration can add a column and leave old hashes true.
+    versions = (
+        {
+            key: value
+            for key, value in zip(keys, row, strict=True)
+            if value is not None and key != "superseded"
+        }
+        for row in added
+    )
     superseded = db.conn.execute(
         f"SELECT id FROM {name}_history WHERE superseded = ? ORDER BY rowid", [entry]
     )
-    digest.update(b"], [")
-    joint = b""
-    while ids := superseded.fetchmany(_BATCH):
-        digest.update(joint + _as_json(ids)[1:-1])
-        joint = b", "
+    digest = hashlib.sha256()
+    for opening, items in ((b"[[", versions), (b"], [", superseded)):
+        digest.update(opening)
+        for number, batch in enumerate(batched(items, _BATCH, strict=False)):
+            digest.update(b", " * bool(number) + _as_json(batch)[1:-1])
     digest.update(b"]]")
     return digest.hexdigest()
 

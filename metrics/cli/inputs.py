@@ -1,10 +1,8 @@
 """What `score` and the analysis commands read: a study or plain tables, with the run's options."""
 
 import functools
-import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +19,7 @@ from labelling.cli.terminal import (
 )
 from labelling.errors import Refusal
 from labelling.names import listed, name_key
+from labelling.threads import import_meanwhile
 from metrics.analysis.settings import Settings
 from metrics.cli.options import (
     confirm_option,
@@ -124,7 +123,7 @@ def score_tables(
 ) -> Scorecard:
     if missing := [f"--{name}" for name in ("events", "alerts", "reviewed") if files[name] is None]:
         raise click.UsageError(f"Give a study, or else the three tables. Missing: {', '.join(missing)}.")
-    threading.Thread(target=_load_libraries).start()
+    import_meanwhile("pandas", "metrics.distributions")  # While Arrow reads the alerts, the largest table.
     weighted = replace(REVIEWED, fields=(*REVIEWED.fields, Field("weight", "number", required=False)))
     tables = {}
     for shape in (ALERTS, EVENTS, weighted, OUTAGES):
@@ -140,12 +139,6 @@ def score_tables(
     scorecard = scoring.score(evidence, rules)
     warn([*scoring.name_warnings(evidence), *scorecard.rule_warnings()])
     return scorecard
-
-
-def _load_libraries() -> None:
-    """While Arrow splits the alerts, the largest table, which it does outside Python's lock."""
-    for name in ("pandas", "metrics.distributions"):
-        import_module(name)
 
 
 def _from_study(path: Path, systems: Sequence[str], changes: dict[str, float], wanted: Wanted) -> Inputs:

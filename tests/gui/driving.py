@@ -26,7 +26,7 @@ def press(window, *keys):
 
 
 def settle(qtbot, player):
-    """Wait until every key so far has had its effect on the picture."""
+    """Wait until every key so far has had its effect on the picture. Gives the frame."""
     frames, asked_of = [], []
 
     def settled():
@@ -37,6 +37,7 @@ def settle(qtbot, player):
         return bool(frames)
 
     qtbot.waitUntil(settled, timeout=PATIENCE)
+    return frames[0]
 
 
 def finish_work(qtbot, parent):

@@ -70,6 +70,8 @@ class AlertsForm(Form):
 
     def _check(self) -> None:
         """Look for signs that the export is incomplete, given what it is said to cover."""
+        if self.result() == self.DialogCode.Accepted:
+            return  # Its boxes lose the focus as it closes.
         if self._checking:
             self._checking.abandon()
         export, study, name = self.preview.export, self._pilot.study, self.system.currentText()
@@ -127,6 +129,5 @@ class AlertsForm(Form):
             )
 
     def _done(self, stored: Stored) -> None:
-        self.preview.export = None  # Or losing the focus would check it all over again.
         self.imported.emit(stored)
         self.accept()

@@ -3,8 +3,6 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, replace
 from functools import partial
-from importlib import import_module
-from threading import Thread
 from typing import Any
 
 from PySide6.QtWidgets import QComboBox, QTabWidget
@@ -25,6 +23,7 @@ from gui.pilot.results.slices_tab import SlicesTab
 from gui.pilot.results.verdict_tab import VerdictTab
 from gui.widgets import STRETCH, button, column, named, refill, row, say, tell, text
 from labelling.study import Study
+from labelling.threads import import_meanwhile
 from metrics import wording
 from metrics.alerts.mapping import UnmappedNames
 from metrics.analysis.conditions import Condition, list_conditions
@@ -156,7 +155,7 @@ class ResultsPage(Page[Loaded | None]):
             beside.submit(_read_labels, study)
             ground.alerts(system)
         evaluation = ground.evaluate(system, scope, blind=blind)
-        Thread(target=import_module, args=["metrics.distributions"]).start()
+        import_meanwhile("metrics.distributions")
         for type_name, changes in self._tried.items():
             evaluation = evaluation.with_rules(type_name, **changes)
         ground.record_look("results", [evaluation])

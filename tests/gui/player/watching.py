@@ -6,7 +6,7 @@ from gui.player.player import Player
 from labelling.clocks import SECOND
 from labelling.spans import Spans
 from tests.footage_maker import number_on_screen
-from tests.gui.driving import PATIENCE
+from tests.gui.driving import PATIENCE, settle
 
 UTC = ZoneInfo("UTC")
 START = 1_750_000_000 * SECOND
@@ -29,13 +29,10 @@ class Watched(Player):
         self.moved.connect(lambda: self.picture().isNull() or self.seen.add(number_on_screen(self)))
 
     def settle(self):
-        frames = []
-        self.when_exact(frames.append)
-        self.qtbot.waitUntil(lambda: bool(frames), timeout=PATIENCE)
-        return frames[0]
+        return settle(self.qtbot, self)
 
     def play_out(self, speed):
-        with self.qtbot.waitSignal(self.ended, timeout=30_000):
+        with self.qtbot.waitSignal(self.ended, timeout=PATIENCE):
             self.play(speed)
 
     @property

@@ -1,0 +1,14 @@
+"""Sharing Python's lock between threads."""
+
+import sys
+import threading
+from importlib import import_module
+
+SECONDS_TO_WAIT_FOR_PYTHON = 0.0003
+"""A thread that comes back from SQLite, numpy or Qt waits this long for the lock, at each row or call."""
+
+
+def import_meanwhile(*names: str) -> None:
+    """Load modules, in this order, while the caller does work that leaves the lock free."""
+    if missing := [name for name in names if name not in sys.modules]:
+        threading.Thread(target=lambda: [import_module(name) for name in missing]).start()
