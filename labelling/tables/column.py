@@ -81,12 +81,20 @@ def on_every_core(work: Callable[[Texts], Any], texts: Texts) -> Any:
         return pa.chunked_array([chunk for share in done for chunk in share.chunks])
 
 
+def to_array(numbers: Any) -> NDArray[Any]:
+    """With NaN for null. Arrow's own way waits for pandas, which may still be loading."""
+    if numbers.null_count or not len(numbers):
+        return np.array(numbers)
+    chunks = numbers.chunks if isinstance(numbers, pa.ChunkedArray) else [numbers]
+    return np.concatenate([np.from_dlpack(each) for each in chunks])
+
+
 def to_mask(flags: Any) -> Mask:
-    return np.asarray(flags.to_numpy(zero_copy_only=False), dtype=bool)
+    return np.asarray(to_array(flags.cast(pa.uint8())) == 1)
 
 
 def filled(texts: Texts) -> Mask:
-    return np.asarray(pc.binary_length(texts).to_numpy(zero_copy_only=False) > 0)
+    return to_array(pc.binary_length(texts)) > 0
 
 
 def matches(texts: Texts, pattern: str) -> Mask:
@@ -104,7 +112,7 @@ def distinct(texts: Texts) -> tuple[list[str], NDArray[np.int32]]:
     encoded = on_every_core(pc.dictionary_encode, texts)
     if isinstance(encoded, pa.ChunkedArray):
         encoded = encoded.combine_chunks()
-    return encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
+    return encoded.dictionary.to_pylist(), to_array(encoded.indices)
 
 
 def tidied(texts: Texts) -> Texts:

@@ -105,7 +105,11 @@ class _Conversion:
             )
             for name in {"start_date", "end_date"} - used:
                 self.mapping.pop(name, None)
-        return {field.name: typed[field.name] for field in self.shape.fields}
+        # Nothing has needed pandas until now, so it may have been loading all along.
+        return {
+            field.name: typed[field.name].to_pandas() if field.kind == "name" else typed[field.name]
+            for field in self.shape.fields
+        }
 
     def _field(self, field: Field) -> Any:
         if field.opposite and field.opposite in self.columns:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from labelling.errors import Refusal
 from labelling.tables.cells import Mask, Texts
-from labelling.tables.column import Column, cast, filled, matches, parts, tidied
+from labelling.tables.column import Column, cast, filled, matches, parts, tidied, to_array
 
 Floats = NDArray[np.float64]
 
@@ -52,7 +52,7 @@ class NumberReader:
             plain = cast(column.texts, pa.float64())
             if (
                 plain is not None
-                and np.isfinite(values := _floats(plain)).sum() == len(plain) - plain.null_count
+                and np.isfinite(values := to_array(plain)).sum() == len(plain) - plain.null_count
             ):
                 return Numbers(values, ~np.isnan(values), column.texts)
 
@@ -71,7 +71,7 @@ class NumberReader:
             pc.replace_substring(number, ",", ""),
         )
         digits = pc.if_else(fits["."] | fits[","], pc.replace_substring_regex(digits, "['’ ]", ""), "")
-        values = _floats(cast(digits, pa.float64()))
+        values = to_array(cast(digits, pa.float64()))
         values = np.where(np.isfinite(values), values, np.nan)
         return Numbers(values, filled(texts), digits, pc.utf8_lower(split["unit"]))
 
@@ -108,7 +108,3 @@ class NumberReader:
 
 def _marks_shown(fits: dict[str, Mask], sound: Mask) -> set[str]:
     return {mark for mark, other in _OTHER.items() if (fits[mark] & ~fits[other] & sound).any()}
-
-
-def _floats(numbers: Texts) -> Floats:
-    return np.asarray(numbers.to_numpy(zero_copy_only=False), dtype=np.float64)

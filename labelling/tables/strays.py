@@ -43,6 +43,8 @@ def _repeated_headers(cells: Cells) -> Sequence[int]:
     """As in exports joined end to end, where a byte-order mark may cling to the first cell."""
     same = np.ones(len(cells.rows), dtype=bool)
     for header, texts in list(cells.columns.items())[len(cells.columns) > 2 :][:3]:
-        if same.any():
-            same &= to_mask(pc.equal(texts, header))
+        # The first test nearly always settles it, and unlike the second does not wait for pandas.
+        for test in (pc.starts_with, pc.equal):
+            if same.any():
+                same &= to_mask(test(texts, header))
     return list(np.flatnonzero(same).tolist())

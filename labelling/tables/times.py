@@ -12,7 +12,17 @@ from labelling.clocks import DAY, WALL_CLOCK_FROM, find_zone
 from labelling.errors import Refusal
 from labelling.spans import Times
 from labelling.tables.cells import Mask, Texts
-from labelling.tables.column import Column, Findings, cast, distinct, filled, matches, tidied, to_mask
+from labelling.tables.column import (
+    Column,
+    Findings,
+    cast,
+    distinct,
+    filled,
+    matches,
+    tidied,
+    to_array,
+    to_mask,
+)
 from labelling.tables.counted_times import LAST_TIME, spreadsheet_days, stated_units, to_microseconds
 from labelling.tables.dates import NO_DATE, read_dates
 from labelling.tables.headers import read_title
@@ -57,16 +67,16 @@ class _Reading:
         self.is_utc = stamps is not None
         if stamps is None:
             stamps = cast(self.column.texts, pa.timestamp("us"))
-            if stamps is None or (self.given & (np.asarray(pc.binary_length(self.column.texts)) < 16)).any():
+            if stamps is None or (self.given & (to_array(pc.binary_length(self.column.texts)) < 16)).any():
                 return False
         counts = stamps.cast(pa.int64())
-        self.times = np.require((counts.fill_null(0) if counts.null_count else counts).to_numpy(), None, "W")
+        self.times = to_array(counts.fill_null(0) if counts.null_count else counts)
         self.dated = self.given.copy()
         return True
 
     def _read_any(self, reader: NumberReader) -> None:
         plain = cast(self.column.texts, pa.float64())
-        if plain is not None and not looks_like_a_date(np.asarray(plain, dtype=np.float64)):
+        if plain is not None and not looks_like_a_date(to_array(plain)):
             self.numbers = reader.read(self.column)
             self.given = self.numbers.given
             return

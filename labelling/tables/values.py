@@ -1,8 +1,11 @@
 """Names, numbers, scores and answers of yes or no."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 lazy import pandas as pd
 
 from labelling.names import name_key
@@ -16,7 +19,15 @@ _NO = {"no", "n", "false", "f", "0", "0.0", "nein", "falsch", "non", "faux"}
 _SPREADSHEET_ERRORS = {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!"}
 
 
-def read_names(column: Column, *, required: bool) -> pd.Categorical:
+class Names(NamedTuple):
+    codes: NDArray[np.integer]
+    names: list[str]
+
+    def to_pandas(self) -> pd.Categorical:
+        return pd.Categorical.from_codes(self.codes, pd.Index(self.names, dtype="str"))
+
+
+def read_names(column: Column, *, required: bool) -> Names:
     texts, codes = distinct(column.texts)
     spellings = [text.strip().strip("\0\u200b\ufeff").strip() for text in texts]
     firsts: dict[str, tuple[int, str]] = {}
@@ -24,9 +35,8 @@ def read_names(column: Column, *, required: bool) -> pd.Categorical:
     unusable = [each in _SPREADSHEET_ERRORS or "\0" in each or (required and not each) for each in spellings]
     if any(unusable):
         column.reject(np.array(unusable)[codes], "is not a name.")
-    names = pd.Index([name for _, name in firsts.values()], dtype="str")
-    numbers = np.array(merged, dtype=np.min_scalar_type(-len(names) - 1))
-    return pd.Categorical.from_codes(numbers[codes], names)
+    numbers = np.array(merged, dtype=np.min_scalar_type(-len(firsts) - 1))
+    return Names(numbers[codes], [name for _, name in firsts.values()])
 
 
 def read_numbers(column: Column, reader: NumberReader, *, required: bool, is_score: bool = False) -> Floats:
