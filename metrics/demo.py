@@ -11,9 +11,12 @@ from labelling.reviews.imports import import_labels
 from labelling.reviews.tasks import assign_task
 from labelling.standard import Standard, save_standard, starter_standard
 from labelling.study import SUFFIX, Study, new_id
-from labelling.tables import ALERTS, EVENTS, REVIEWED, ReadOptions, read_table
+from labelling.tables import EVENTS, REVIEWED, ReadOptions, read_table
+from metrics.alerts.choosing import choose_layout
+from metrics.alerts.documents import open_export
 from metrics.alerts.mapping import map_names
-from metrics.alerts.store import Coverage, import_alerts
+from metrics.alerts.reading import read_export
+from metrics.alerts.store import Coverage, import_export
 from metrics.analysis.conditions import CONDITIONS, add_conditions, from_table
 from metrics.analysis.settings import Settings, save_settings
 from metrics.report.claims import Claim, Claims, save_claims
@@ -65,8 +68,10 @@ def _fill(study: Study, files: DemoFiles) -> None:
         span = from_datetime(start), from_datetime(end)
         assign_task(study, find_camera(study, camera), *span, leads(study_rules(study).values()))
     for each in files.systems:
-        alerts = read_table(each.alerts, ALERTS)
-        system = import_alerts(study, each.name, alerts, ReadOptions(), Coverage()).system
+        file = open_export(each.alerts)
+        system = import_export(
+            study, each.name, read_export(file, choose_layout(file), ReadOptions()), Coverage()
+        ).system
         map_names(study, system, {"camera": each.cameras, "type": each.types})
         set_live_threshold(study, system, each.threshold)
         claim = Claim(type="intrusion", recall=0.99, false_alarms_per_camera_day=1)

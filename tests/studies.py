@@ -9,7 +9,11 @@ from labelling.clocks import SECOND, from_datetime
 from labelling.footage.intake import IntakeOptions, accept, probe_files, propose
 from labelling.standard import EventType, Standard, save_standard
 from labelling.study import Study
+from labelling.tables import ReadOptions
 from labelling.video.shown import Stretch
+from metrics.alerts.export import Account, Export
+from metrics.alerts.formats import Layout
+from metrics.alerts.store import Coverage, import_export
 from metrics.schema import open_as_manager
 from tests.footage_maker import make_footage
 
@@ -49,6 +53,12 @@ def write_table(path, header, *rows):
     lines = [header, *(",".join(map(cell, names, row, strict=True)) for row in rows)]
     path.write_text("\n".join(lines) + "\n", encoding="utf-8")
     return path
+
+
+def import_table(study, system, table):
+    """Alerts that are in memory already."""
+    export = Export(table, ReadOptions(), "plain", Layout(), Account(len(table.rows), len(table.rows)))
+    return import_export(study, system, export, Coverage())
 
 
 def case_options(folder):

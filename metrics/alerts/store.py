@@ -15,7 +15,7 @@ from labelling.clocks import show_time
 from labelling.errors import Refusal
 from labelling.names import counted, name_key
 from labelling.study import Study
-from labelling.tables import ReadOptions, Table, parse_time
+from labelling.tables import Table, parse_time
 from metrics.alerts.overlaps import Edges, once_each
 from metrics.alerts.rows import STORED, put_rows, read_extras, read_rows
 from metrics.systems import System, ensure_system
@@ -75,7 +75,7 @@ class Import:
     extra_columns: list[str]
     rows_digest: str = ""
     reading: dict[str, Any] = field(default_factory=dict)
-    """The options, and from `import_export` the format, mapping, rule, account and doubts."""
+    """The options, format, mapping, rule, account, doubts and edges."""
 
     @property
     def rule(self) -> str:
@@ -131,38 +131,15 @@ def list_imports(study: Study, system: System) -> list[Import]:
     ]
 
 
-def import_alerts(
-    study: Study, system_name: str, table: Table, options: ReadOptions, coverage: Coverage
-) -> Stored:
-    """Store the table's good rows. The same file again replaces itself, so its options can be mended."""
-    reading = asdict(options) | {"edges": {"has_ends": _has_ends(table)}}
-    return _store(study, system_name, table, table.path.read_bytes(), reading, coverage)
-
-
 def import_export(
     study: Study, system_name: str, export: Export, coverage: Coverage, *, complete: bool = False
 ) -> Stored:
-    """As `import_alerts`, keeping how the file was read. `complete` vouches that it is whole."""
-    edges = replace(export.edges, has_ends=export.edges.has_stops or _has_ends(export.table))
-    reading = asdict(export.options) | {
-        "format": export.format,
-        "mapping": export.layout.to_data(),
-        "rule": export.rule,
-        "account": asdict(export.account),
-        "doubts": [] if complete else coverage.unanswered(export.cut_off),
-        "edges": asdict(edges),
-    }
-    source = export.table.path.read_bytes() if export.source is None else export.source
-    return _store(study, system_name, export.table, source, reading, coverage.of(export))
+    """Store its good rows, and how it was read. `complete` vouches that it is whole.
 
-
-def _has_ends(table: Table) -> bool:
-    return not {"end", "duration"}.isdisjoint(table.columns)
-
-
-def _store(
-    study: Study, system_name: str, table: Table, source: bytes, reading: dict[str, Any], coverage: Coverage
-) -> Stored:
+    The same file again replaces itself, so its options can be mended.
+    """
+    table, reading, coverage = export.table, _how_read(export, coverage, complete), coverage.of(export)
+    source = table.path.read_bytes() if export.source is None else export.source
     with (
         ThreadPoolExecutor(1) as beside,
         study.edit("import alerts", system=system_name, file=table.path.name) as edit,
@@ -197,6 +174,18 @@ def _store(
         edit.put("imports", record)
         after = len(load_alerts(study, system)) if earlier else len(table.rows)
     return Stored(system, len(table.rows), max(after - before, 0), bool(replaced))
+
+
+def _how_read(export: Export, coverage: Coverage, complete: bool) -> dict[str, Any]:
+    has_ends = export.edges.has_stops or not {"end", "duration"}.isdisjoint(export.table.columns)
+    return asdict(export.options) | {
+        "format": export.format,
+        "mapping": export.layout.to_data(),
+        "rule": export.rule,
+        "account": asdict(export.account),
+        "doubts": [] if complete else coverage.unanswered(export.cut_off),
+        "edges": asdict(replace(export.edges, has_ends=has_ends)),
+    }
 
 
 def _is_another_list(study: Study, earlier: Import, reading: dict[str, Any], table: Table) -> bool:

@@ -8,19 +8,19 @@ from labelling.errors import Refusal
 from labelling.footage.corrections import stretch
 from labelling.packs.merging import merge_packs
 from labelling.reviews.review import Review
-from labelling.tables import ALERTS, ReadOptions, read_table
-from metrics.alerts.store import Coverage, import_alerts, list_imports, withdraw_import
+from labelling.tables import ALERTS, read_table
+from metrics.alerts.store import list_imports, withdraw_import
 from metrics.audit import chain_fingerprint, verify_study
 from metrics.clocks.checks import add_check
 from metrics.schema import open_as_manager
 from metrics.systems import set_live_threshold
 from tests.pack_maker import assign, finish, make_pack, mark, sign_off
-from tests.studies import at, gate_study, write_table
+from tests.studies import at, gate_study, import_table, write_table
 
 
 def take_alerts(study, name, *alerts):
     path = write_table(study.path.with_name(name), "camera,type,start,score,zone", *alerts)
-    return import_alerts(study, "Acme", read_table(path, ALERTS), ReadOptions(), Coverage()).system
+    return import_table(study, "Acme", read_table(path, ALERTS)).system
 
 
 @pytest.fixture(scope="module")

@@ -17,12 +17,12 @@ from labelling.reviews.tasks import list_tasks
 from labelling.spans import Spans
 from labelling.standard import EventType, Standard, save_standard
 from labelling.study import Study
-from labelling.tables import ReadOptions, Table
-from metrics.alerts.store import Coverage, import_alerts
+from labelling.tables import Table
 from metrics.plan.model import PassMark, Period, Plan, Sampling
 from metrics.plan.state import save_plan
 from metrics.schema import open_as_manager
 from metrics.scoring import Evidence, Rules, score
+from tests.studies import import_table
 
 ZONE = ZoneInfo("Europe/Berlin")
 FIRST_DAY = date(2026, 3, 2)
@@ -109,7 +109,7 @@ def as_table(rows, path=Path("made-up.csv")):
 def add_alerts(study, system, rows):
     path = study.path.with_name(f"{system} {len(rows)}.csv")
     path.write_text(path.name)
-    import_alerts(study, system, as_table(rows, path), ReadOptions(), Coverage())
+    import_table(study, system, as_table(rows, path))
 
 
 def planned_study(folder, site, seed=0, sampling=None, **more):
