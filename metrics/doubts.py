@@ -1,19 +1,22 @@
 """What is amiss with an evaluation's evidence, in sentences that go beside its figures."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from zoneinfo import ZoneInfo
 
 import pandas as pd
 
-from labelling.clocks import DAY, HOUR, WALL_CLOCK_FROM, show_duration, show_time
+from labelling.clocks import DAY, HOUR, WALL_CLOCK_FROM, show_duration, show_time, to_datetime
 from labelling.names import counted, listed
 from labelling.reviews.ledger import CameraTime
 from labelling.reviews.reference import Reference
+from labelling.reviews.tasks import Task
 from labelling.spans import Spans
 from labelling.study import Study
 from metrics import wording
 from metrics.alerts.store import Import
 from metrics.plan.scope import CameraSpans, Sample, by_camera, cores
+from metrics.plan.sources import Source
 from metrics.plan.vendors import overlap
 from metrics.scoring import Evidence
 
@@ -99,7 +102,9 @@ def _about_reference(overruled: int) -> Iterator[str]:
 def _about_sample(sample: Sample, evidence: Evidence, trained: CameraSpans) -> Iterator[str]:
     if sample.signed < len(sample.selections):
         share = wording.percent(sample.signed / len(sample.selections))
-        yield f"Only {share} of the tasks that were drawn are signed off."
+        decoys = ", not counting decoys" * (sample.scope.source is Source.CLIPS)
+        yield f"Only {share} of the tasks that were drawn are signed off{decoys}."
+        yield from _about_stand_ins(sample, evidence.zone)
     if len({each.chance for each in sample.selections}) > len(sample.strata):
         yield (
             "Time that was sampled at another density has no task signed off yet, "
@@ -109,6 +114,26 @@ def _about_sample(sample: Sample, evidence: Evidence, trained: CameraSpans) -> I
         yield "These cameras record only when triggered, so their footage gives no recall and no rate."
     if trained and (length := overlap(trained, by_camera(evidence.reviewed))):
         yield f"Contaminated: the system was trained on {show_duration(length)} of this footage."
+
+
+def _about_stand_ins(sample: Sample, zone: ZoneInfo) -> Iterator[str]:
+    """Unsigned tasks that fall together, as when footage is lost, are not a random part of the sample."""
+    if not sample.draws:
+        return
+    drawn = [each.task for each in sample.selections]
+    signed = [task for task in drawn if task.signed_by]
+
+    def without_any(group: Callable[[Task], str]) -> list[str]:
+        return sorted(set(map(group, drawn)) - set(map(group, signed)))
+
+    cameras = without_any(lambda task: task.camera.name)
+    days = without_any(lambda task: to_datetime(task.start, zone).date().isoformat())
+    for kind, names in (("camera", cameras), ("day", days)):
+        if names:
+            yield (
+                f"No task is signed off on {counted(len(names), kind)}: {listed(names)}. "
+                f"The figures take {'it' if len(names) == 1 else 'them'} to be like the rest."
+            )
 
 
 def _about_extent(sample: Sample, armed: CameraSpans, unfilmed: CameraSpans) -> Iterator[str]:

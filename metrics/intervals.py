@@ -78,7 +78,7 @@ def proportion(successes: ArrayLike, trials: ArrayLike, heaviest: float = 1.0) -
         return Estimate(count, total, None, None, NOT_MEASURABLE)
     share, effective = count / total, total / heaviest
     if len(daily_trials) < FEWEST_DAYS:
-        method = "exact Clopper–Pearson (no dates, or under seven days)"
+        method = "exact Clopper–Pearson (under seven dated days)"
     else:
         method = f"Clopper–Pearson, allowing for variation between {len(daily_trials):,} days (Korn–Graubard)"
         # A day without trials shows nothing of the spread, and earns no degree of freedom.
@@ -103,7 +103,7 @@ def rate(
     daily_counts, daily_exposures = np.atleast_1d(counts, exposures)
     count, days = daily_counts.sum().item(), int(np.count_nonzero(daily_exposures))
     if days < FEWEST_DAYS:
-        method = "exact Poisson (no dates, or under seven days)"
+        method = "exact Poisson (under seven dated days)"
     else:
         method = f"Poisson, allowing for variation between {days:,} days (quasi-Poisson)"
     squares = count if squares is None else squares

@@ -95,7 +95,9 @@ def headlines(tally: Tally) -> tuple[Headline, Headline, Headline, Headline]:
     no_events = "no event in the reviewed time"
     uncertain = f"; {tally.uncertain_events:,} more uncertain" if tally.uncertain_events else ""
     missed = f"{tally.detected:,} detected{uncertain}" if tally.events else no_events + uncertain
-    false = f"{tally.false_alarms:,} in {show_duration(tally.up_time)}"
+    # A weighted rate is not the count over the time, and the two side by side would invite the division.
+    weighted = tally.false_alarms_per_camera_day.weighted is not None
+    false = f"{tally.false_alarms:,} " + ("seen" if weighted else f"in {show_duration(tally.up_time)}")
     misses = Headline("Missed events", f"{tally.missed:,} of {tally.events:,}", missed)
     if tally.recall.value is None and tally.recall.method != NOT_MEASURABLE:
         misses = Headline(misses.caption, NOT_MEASURABLE, tally.recall.method)

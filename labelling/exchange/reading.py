@@ -181,7 +181,7 @@ def read_tool_labels(study: Study, paths: Sequence[Path], choices: Choices) -> T
         notes.append(f"Ended {counted(placer.cut_short, 'label')} with the clip in which each starts.")
     named = [*(name for found in files.values() for name in found.types), *table.rows["type"].unique()]
     return ToolLabels(
-        replace(table, rejects=rejects, notes=notes),
+        replace(table, rejects=rejects, notes=notes, made_from=paths),
         viewings,
         list(dict.fromkeys(filter(str.strip, named))),
         placer,

@@ -1,5 +1,6 @@
 """Importing labels that were made elsewhere, with the table of the time that was reviewed for them."""
 
+import hashlib
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from itertools import compress
@@ -61,9 +62,8 @@ def import_labels(
     reviewer = reviewer.strip()
     events, reviewed = _unguarded(events), _unguarded(reviewed)
     files = [events.path.name, reviewed.path.name]
-    with study.edit(
-        "import labels", by=reviewer, files=files, rejected=len(events.rejects) + len(reviewed.rejects)
-    ) as edit:
+    rejected, digests = len(events.rejects) + len(reviewed.rejects), _digests(events, reviewed)
+    with study.edit("import labels", by=reviewer, files=files, rejected=rejected, digests=digests) as edit:
         both = pd.concat([events.rows[["camera", "start"]], reviewed.rows[["camera", "start"]]])
         both["start"] = both["start"] >= WALL_CLOCK_FROM
         wanted = both.drop_duplicates().itertuples(index=False, name=None)
@@ -97,6 +97,12 @@ def import_labels(
         reels.popitem()
     outside = len(new) - len(_inside(new, counting))
     return Imported(len(new), len(incoming) - len(new), len(replaced), outside, signed_off)
+
+
+def _digests(*tables: Table) -> list[tuple[str, str]]:
+    """The name and SHA-256 of each file, for the report."""
+    paths = dict.fromkeys(path for each in tables for path in each.made_from or [each.path])
+    return [(path.name, hashlib.sha256(path.read_bytes()).hexdigest()) for path in paths if path.is_file()]
 
 
 def _unguarded(table: Table) -> Table:

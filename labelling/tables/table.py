@@ -1,6 +1,6 @@
 """What a caller tells the reader, and what it gets back."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -49,6 +49,8 @@ class Table:
     extra_columns: list[str]
     notes: list[str]
     """What was assumed and is worth telling."""
+    made_from: Sequence[Path] = ()
+    """The files, where it is not simply the one at `path`."""
 
     def require_clean(self) -> pd.DataFrame:
         """The rows, unless any was rejected."""

@@ -73,10 +73,9 @@ class Agreement:
     def sentences(self) -> list[str]:
         if not self.sent:
             return ["No task went to a second reviewer, so agreement was not measured."]
-        said = [
-            f"Second reviews signed off: {self.signed:,} of {self.sent:,}. "
-            f"Two people have reviewed the same {show_duration(self.seconds_compared * SECOND)}."
-        ]
+        said = [f"Second reviews signed off: {self.signed:,} of {self.sent:,}."]
+        if self.seconds_compared:
+            said[0] += f" Two people have reviewed the same {show_duration(self.seconds_compared * SECOND)}."
         whole = self.figures[0]
         if (paired := whole.by_tolerance[-1]).share is None:
             return [*said, "There is no event to compare, so agreement is not measurable."]

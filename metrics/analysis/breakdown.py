@@ -1,11 +1,12 @@
 """The slices of a result, and their words."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from labelling.clocks import DAY, HOUR, show_duration
 from labelling.names import listed
+from labelling.spans import Spans
 from metrics import wording
 from metrics.analysis.selection import Selection
 from metrics.intervals import Estimate
@@ -84,7 +85,10 @@ class Breakdown:
     def sentences(self) -> list[str]:
         said = [self.note] if self.note else []
         if self.never_covered:
-            said.append(f"The reviewed footage never covered {listed(self.never_covered, 24)}.")
+            never = (
+                _hours_in_runs(self.never_covered) if self.by == "hour" else listed(self.never_covered, 24)
+            )
+            said.append(f"The reviewed footage never covered {never}.")
         if self.slices:
             said.append("95% intervals are in brackets.")
         if any(each.too_small for each in self.slices):
@@ -94,3 +98,8 @@ class Breakdown:
     def to_json(self) -> dict[str, Any]:
         slices = [each.to_json() for each in self.slices]
         return {"slices": slices, "never_covered": self.never_covered, "note": self.note or None}
+
+
+def _hours_in_runs(names: Iterable[str]) -> str:
+    hours = Spans((hour, hour + 1) for hour in (int(each[:2]) for each in names))
+    return ", ".join(f"{start:02}:00 to {end:02}:00" for start, end in hours)

@@ -42,9 +42,8 @@ class Projection:
         measure = f"{number(ratio)} false alarms for each detection"
         if self.scant and self.use == "undecided":
             return (
-                f"Too little footage to call it a live alarm, one that an operator answers at once. It has "
-                f"{measure}, but less than a camera-day cannot show how rare events are at the site. "
-                "Project from typed rates, with the site's own event rate."
+                f"It has {measure}, but less than a camera-day of footage cannot show how rare events are at "
+                "the site. To see whether it could serve as a live alarm, project from typed rates."
             )
         return {
             "live alarm": f"It can serve as a live alarm: {measure} is within the limit of {self.limit:g}.",

@@ -3,6 +3,7 @@
 import json
 from dataclasses import asdict, dataclass
 
+from labelling.clocks import HOUR, show_duration
 from labelling.errors import Refusal
 lazy from labelling.study import Study
 
@@ -12,6 +13,7 @@ NUMBERS = {
     "false_alarm_limit": ("Most false alarms per detection for a live alarm", 0, 1_000_000),
     "period_days": ("Days over which misses are stated", 1, 3660),
     "armed_hours": ("Hours a day that a camera is armed, unless a plan says", 0.001, 24),
+    "site_cameras": ("Cameras to project to, or 0 for as many as were tested", 0, 1_000_000),
     "bin_seconds": ("Seconds in a time bin, for accuracy", 1, 86_400),
 }
 """For each numeric setting: its meaning, and its lowest and highest value."""
@@ -30,6 +32,7 @@ class Settings:
     period_days: float = 30
     armed_hours: float = 24
     bin_seconds: float = 60
+    site_cameras: float = 0
     position: tuple[float, float] | None = None
     """Degrees north and east."""
     expected_conditions: tuple[str, ...] = ()
@@ -49,7 +52,7 @@ class Settings:
 
     @property
     def armed_words(self) -> str:
-        return f", armed for {self.armed_hours:.3g} h a day" * (self.armed_share < 1)
+        return f", armed for {show_duration(self.armed_hours * HOUR)} a day" * (self.armed_share < 1)
 
 
 def parse_position(words: str) -> tuple[float, float] | None:

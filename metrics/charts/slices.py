@@ -31,7 +31,7 @@ def draw_slices(breakdown: Breakdown, figure: Figure, ink: Ink) -> None:
     every[0].set_ylim(0, 1.04)
     every[0].yaxis.set_major_formatter(PercentFormatter(1))
     if any(each.too_small for each in slices):
-        every[0].set_title("hollow: too small", loc="right", color=ink.muted, size=8, weight="normal")
+        every[0].set_title("hollow: too few events", loc="right", color=ink.muted, size=8, weight="normal")
     step = math.ceil(len(slices) / (_LABELS_AN_INCH * figure.get_figwidth()))
     names = [
         each.name if len(each.name) <= _LONGEST_LABEL else each.name[: _LONGEST_LABEL - 1] + "…"

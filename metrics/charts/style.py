@@ -17,7 +17,7 @@ import resources
 _DASHES = ("-", "--", "-.", ":")
 _MARKERS = "osD^v"
 _EAST_ASIAN_FONTS = (
-    *("Noto Sans CJK JP", "WenQuanYi Zen Hei", "Droid Sans Fallback"),
+    *("Noto Sans CJK JP", "WenQuanYi Micro Hei", "WenQuanYi Zen Hei", "Droid Sans Fallback"),
     *("Microsoft YaHei", "Yu Gothic", "Malgun Gothic"),
     *("Hiragino Sans", "Apple SD Gothic Neo", "Arial Unicode MS"),
 )

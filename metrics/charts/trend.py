@@ -11,6 +11,7 @@ from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 
 from labelling.clocks import DAY
 from metrics.charts.style import Ink
+from metrics.plan.sources import Source
 from metrics.trend.comparing import obstacles
 from metrics.trend.history import MEASURES, Concern, Measure, Series
 from metrics.trend.model import Record
@@ -34,7 +35,9 @@ def draw_trend(series: Sequence[Series], changes: Mapping[Change, int], figure: 
     for axes, measure in zip(every, MEASURES, strict=True):
         for number, each in enumerate(series):
             # Systems are evaluated together, and their intervals would hide each other.
-            _draw_series(axes, each, measure, ink, number, (number - (len(series) - 1) / 2) * width / 110)
+            _draw_series(
+                axes, each, measure, ink, number, (number - (len(series) - 1) / 2) * width / 55, width / 110
+            )
         for change in changes:
             axes.axvline(change.at / DAY, color=ink.muted, linestyle=(0, (1, 3)), linewidth=1)
         axes.set(title=measure.title, xlim=(middle - 0.54 * width, middle + 0.54 * width), ylim=(0, None))
@@ -56,19 +59,26 @@ def _day(record: Record) -> float:
     return record.span[1] / DAY
 
 
-def _draw_series(axes: Axes, series: Series, measure: Measure, ink: Ink, number: int, shift: float) -> None:
+def _draw_series(
+    axes: Axes, series: Series, measure: Measure, ink: Ink, number: int, shift: float, apart: float
+) -> None:
+    def place(record: Record) -> float:
+        """A period's alert clips stand beside its sweep."""
+        return _day(record) + shift + apart * (record.source is Source.CLIPS)
+
     style = ink.series(number)
     points = [(record, figure) for record in series.records if (figure := measure.of(record))]
     for source in dict.fromkeys(record.source for record, _ in points):
         for (before, was), (after, now) in pairwise(each for each in points if each[0].source == source):
             if not obstacles(before, after):
-                places = [_day(before) + shift, _day(after) + shift]
+                places = [place(before), place(after)]
                 axes.plot(places, [was.value, now.value], **style, markersize=0, linewidth=1.3)
     for record, figure in points:
-        day, colour = _day(record) + shift, style["color"]
+        day, colour = place(record), style["color"]
         face = ink.paper if Concern.NOT_COMPARABLE in series.concerns(record) else colour
         axes.plot([day, day], [figure.low, figure.high], color=colour, marker="_", linewidth=1, alpha=0.7)
-        axes.plot(day, figure.value, **style, markerfacecolor=face, markersize=6, zorder=3, clip_on=False)
+        size = 4 if record.source is Source.CLIPS else 6
+        axes.plot(day, figure.value, **style, markerfacecolor=face, markersize=size, zorder=3, clip_on=False)
         if any(flag.record is record and flag.measure is measure for flag in series.flags):
             axes.plot(day, figure.value, "o", color=ink.text, fillstyle="none", markersize=14, clip_on=False)
 
@@ -92,9 +102,13 @@ def _draw_key(figure: Figure, series: Sequence[Series], changes: bool, ink: Ink)
     key = [(each.title, Line2D([], [], **ink.series(number))) for number, each in enumerate(series)]
     ring = {"color": ink.text, "marker": "o", "linestyle": "", "fillstyle": "none"}
     if Concern.DROP in concerns:
-        key.append(("Really worse", Line2D([], [], markersize=12, **ring)))  # type: ignore[arg-type]
+        key.append(("Ringed: really worse", Line2D([], [], markersize=12, **ring)))  # type: ignore[arg-type]
     if Concern.NOT_COMPARABLE in concerns:
         key.append(("Hollow: not comparable", Line2D([], [], markersize=6, **ring)))  # type: ignore[arg-type]
+    if any(record.source is Source.CLIPS for each in series for record in each.records):
+        key.append(
+            ("Small: alert clips", Line2D([], [], color=ink.text, marker="o", markersize=4, linestyle=""))
+        )
     if changes:
         key.append(("Change", Line2D([], [], color=ink.muted, linestyle=(0, (1, 3)))))
     names = [name if len(name) <= _LONGEST_LABEL else name[: _LONGEST_LABEL - 1] + "…" for name, _ in key]

@@ -54,7 +54,7 @@ def items_section(rows: pd.DataFrame, positive: str | None) -> Section:
 def _headlines(items: Items) -> Iterator[Headline]:
     yield share_headline("Accuracy", items.accuracy)
     yield Headline(
-        "Majority accuracy", share(items.majority_accuracy), f"always answering '{items.majority.label}'"
+        "Majority class", share(items.majority_accuracy), f"always answering '{items.majority.label}'"
     )
     figures = items.figures()
     if positive := items.positive:

@@ -16,6 +16,8 @@ _ONCE_FROZEN = {
     "open test": "The test period was opened before it closed. Reason: {reason}",
     "save standard": "The labelling standard was amended.",
     "withdraw task": "A task was withdrawn.",
+    "restore backup": "The study was restored from a backup. Whatever was done or seen after that was made "
+    "is not in it.",
 }
 _ONCE_SEEN = {
     "draw footage": "More footage was drawn",

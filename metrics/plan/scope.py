@@ -26,7 +26,7 @@ _OTHER_SOURCE = "Reviewed for another source"
 
 SEALED = (
     "The test period is sealed. Its alerts and results are shown once the test is closed, "
-    "or opened on purpose. A draft plan's test can also be moved to other days."
+    "or opened on purpose. Until the plan is frozen, the test can also be moved to other days."
 )
 
 
@@ -203,7 +203,8 @@ def sample_of(study: Study, state: PlanState | None, scope: Scope, selections: S
         only_sampled = {name: spans - free.get(name, Spans()) for name, spans in sampled.items()}
         own = Exclusion(_OTHER_SOURCE, only_sampled)
     else:
-        own = Exclusion(_OTHER_SOURCE, cores(each.task for each in signed), keeps=True)
+        reason = _OTHER_SOURCE + ", or as a decoy" * (scope.source is Source.CLIPS)
+        own = Exclusion(reason, cores(each.task for each in signed), keeps=True)
 
     # Tasks that are not reviewed yet are stood in for by those of the same chance that are.
     drawn, done = (Counter(each.chance for each in group) for group in (chosen, signed))

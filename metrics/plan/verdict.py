@@ -1,11 +1,12 @@
 """Holding a system against the plan's pass marks."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, Protocol
 
+import numpy as np
 import pandas as pd
 
 from labelling.clocks import DAY
@@ -99,14 +100,24 @@ class Check:
     def wanted(self) -> str:
         return f"at most {self.mark:g}" if self._is_rate else f"at least {self.mark * 100:g}%"
 
+    def show(self, value: float) -> str:
+        """With more digits where rounding would take it to the mark, or across."""
+        usual = (wording.number if self._is_rate else wording.percent)(value)
+        scale, unit = (1, "") if self._is_rate else (100, "%")
+        side = np.sign(value - self.mark)
+        for words in (usual, *(f"{value * scale:,.{places}f}{unit}" for places in range(1, 7))):
+            rounded = float(words.strip("<>%").replace(",", ""))
+            if np.sign(round(rounded - self.mark * scale, 9)) == side:
+                return words
+        return usual
+
     @property
     def measured(self) -> str:
-        show: Callable[[float], str] = wording.number if self._is_rate else wording.percent
         if self.estimate.value is None:
             return wording.NOT_MEASURABLE
         if self.estimate.low == self.estimate.high:
             return f"{self.estimate.value:.2%}"
-        return f"{show(self.estimate.value)} ({wording.interval(self.estimate, show)})"
+        return f"{self.show(self.estimate.value)} ({wording.interval(self.estimate, self.show)})"
 
 
 @dataclass(frozen=True)

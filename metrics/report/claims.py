@@ -34,8 +34,11 @@ class Claims(Document):
     """None if the vendor has not said."""
 
     def with_claim(self, claim: Claim) -> Claims:
-        others = (each for each in self.by_type if each.type != claim.type)
-        return self.model_copy(update={"by_type": (*others, claim)})
+        """Its figures join those that are claimed for the type already. With none, it withdraws them."""
+        by_type = {each.type: each for each in self.by_type}
+        if claim.figures() and claim.type in by_type:
+            claim = by_type[claim.type].model_copy(update=claim.figures())
+        return self.model_copy(update={"by_type": tuple((by_type | {claim.type: claim}).values())})
 
 
 @dataclass(frozen=True)

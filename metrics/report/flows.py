@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from labelling.clocks import show_duration
+from labelling.clocks import SECOND, show_duration
 from labelling.names import counted
 from metrics import wording
 from metrics.analysis.confusion import miss_reasons
@@ -29,7 +29,11 @@ def flows(dossier: Dossier) -> Iterator[Block]:
         for first in range(0, len(results), _MOST_COLUMNS):
             shown = results[first : first + _MOST_COLUMNS]
             yield _table(
-                "Hours", "All footage", shown, lambda *of: hours_in(dossier.tables, *of).flow(), show_duration
+                "Hours, as h:mm:ss",
+                "All footage",
+                shown,
+                lambda *of: hours_in(dossier.tables, *of).flow(),
+                _on_a_clock,
             )
             yield _table("Alerts", "All alerts", shown, _alerts, "{:,}".format)
             if source is not Source.CLIPS:
@@ -38,6 +42,12 @@ def flows(dossier: Dossier) -> Iterator[Block]:
     yield Heading("Clocks and outages")
     yield from map(Text, clock_sentences(dossier.log, dossier.zone))
     yield Text(" ".join(dict.fromkeys(outages)))
+
+
+def _on_a_clock(length: int) -> str:
+    """In one unit throughout, so that a reader can add them up."""
+    minutes, seconds = divmod(round(length / SECOND), 60)
+    return f"{minutes // 60:,}:{minutes % 60:02}:{seconds:02}"
 
 
 def _table(

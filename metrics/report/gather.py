@@ -8,6 +8,7 @@ import pandas as pd
 
 from labelling import clocks
 from labelling.errors import Refusal
+from labelling.illustrations import list_examples, list_zones
 from labelling.names import name_key
 from labelling.standard import current_standard, standard_history, standard_version
 from labelling.study import Study
@@ -20,6 +21,7 @@ from metrics.plan.sources import Source
 from metrics.report.blocks import Block
 from metrics.report.claims import load_claims, load_cost
 from metrics.report.dossier import StatedSample, clips_are_up_to_date, taken_on_trust
+from metrics.report.footage_rows import footage_rows
 from metrics.report.logged import LOG, gather_log
 from metrics.report.measures import record_measure
 from metrics.report.record import PLAN, RECORD, PlanRecord, Record, ResultRecord, StandardRecord
@@ -139,7 +141,7 @@ def gather(ground: Ground, evaluations: list[Evaluation], choices: Choices) -> G
     texts = {RECORD: record.model_dump_json(indent=1), LOG: log.model_dump_json(indent=1)}
     current = as_records(study, evaluations, record.issued)
     if evaluations:
-        tables |= time_rows(ground, given_out, withholding)
+        tables |= time_rows(ground, given_out, withholding) | footage_rows(study, given_out)
         tables |= review_rows(study, disguise, shown_time(ground, given_out) if withholding else None)
         if trend := gather_trend(study, [each.name for each in systems.values()], current, disguise.in_note):
             texts[TREND_FILE] = trend.model_dump_json(indent=1)
@@ -162,6 +164,8 @@ def _standard_record(study: Study, evaluations: list[Evaluation]) -> StandardRec
             each.name: [("Definition", each.definition), *each.rules_in_words()] if each.definition else []
             for each in standard.types
         },
+        examples=[(each.type, each.title) for each in list_examples(study)],
+        zones=[(each.camera.name, each.name, each.corners) for each in list_zones(study)],
         amendments={number: change for number, change in standard_history(study).items() if change},
         digests={name: wordings(study, name) for each in evaluations for name in each.scorecard.by_type},
     )

@@ -69,6 +69,8 @@ class Log(BaseModel):
     deviations: list[Deviation] = []
     looks: list[Look] = []
     imports: list[Imported] = []
+    label_files: list[tuple[str, str]] = []
+    """The name and SHA-256 of each that was imported."""
     clocks: list[Checked] = []
 
     def imports_of(self, system: System) -> list[Import]:
@@ -121,7 +123,15 @@ def gather_log(
         for each in own
     ]
     clocks = [each for each in _clocks(ground.study, disguise) if may_see(each.system)]
-    return Log(deviations=deviations, looks=looks, imports=imports, clocks=clocks)
+    entries = ground.study.tuples("SELECT detail FROM log WHERE action = 'import labels' ORDER BY id")
+    label_files = dict.fromkeys(
+        (disguise.in_note(name), digest)
+        for (detail,) in entries
+        for name, digest in json.loads(detail).get("digests", ())
+    )
+    return Log(
+        deviations=deviations, looks=looks, imports=imports, label_files=list(label_files), clocks=clocks
+    )
 
 
 def _clocks(study: Study, disguise: Disguise) -> list[Checked]:

@@ -5,6 +5,7 @@ from zoneinfo import ZoneInfo
 
 import pandas as pd
 
+from labelling.names import name_key
 from metrics.ground import Ground
 from metrics.measures.judging import judge_again
 from metrics.measures.kinds import KINDS
@@ -54,8 +55,9 @@ def measured(measure: MeasureRecord, tables: Mapping[str, pd.DataFrame], zone: Z
 
 
 def measure_blocks(measure: MeasureRecord, section: Section) -> Iterator[Block]:
-    yield Heading(f"{measure.name} · {section.title}")
-    yield from section_blocks(section, f"Charts of {measure.name}.", 2.8)
+    alike = name_key(measure.name) in (measure.kind, name_key(section.title))
+    yield Heading(title := section.title if alike else f"{section.title}: {measure.name}")
+    yield from section_blocks(section, f"{title}.", 2.8)
     if files := " and ".join(filter(None, (measure.rows_file, measure.spread_file))):
         withheld = (
             " Subjects are numbered there. Their features stay in the study, as they can identify people."

@@ -23,7 +23,7 @@ from metrics.evaluation import Evaluation
 from metrics.plan import sampling
 from metrics.plan.scope import Sample, Stratum, by_camera, cores
 from metrics.plan.sources import Selection, Source
-from metrics.report import review_rows, time_rows
+from metrics.report import footage_rows, review_rows, time_rows
 from metrics.report import rows as files
 from metrics.report.dossier import Dossier, StatedSample, taken_on_trust
 from metrics.report.logged import LOG, Log
@@ -32,7 +32,7 @@ from metrics.report.rows import rows_with
 from metrics.scoring import Evidence
 from metrics.trend.excerpt import TREND_FILE, Trend
 
-CONTENTS = files.CONTENTS | time_rows.CONTENTS | review_rows.CONTENTS
+CONTENTS = files.CONTENTS | time_rows.CONTENTS | review_rows.CONTENTS | footage_rows.CONTENTS
 
 _NUMBERS = {
     "alerts": "score",

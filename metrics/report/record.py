@@ -67,6 +67,10 @@ class StandardRecord(BaseModel):
     guidance: str
     types: dict[str, list[tuple[str, str]]]
     """Each type's definition and rules, as captions and their text. It has none if it is not defined."""
+    examples: list[tuple[str, str]] = []
+    """The type and the caption of each example still."""
+    zones: list[tuple[str, str, list[tuple[float, float]]]] = []
+    """The camera, the name and the corners of each."""
     amendments: dict[int, str]
     digests: dict[str, list[str]]
     """For the trend: of each type's meaning, and of its earlier wordings."""

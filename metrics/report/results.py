@@ -10,11 +10,13 @@ from labelling.names import counted
 from metrics import wording
 from metrics.analysis.breakdown import Slice
 from metrics.analysis.comparison import compare
+from metrics.analysis.confusion import confusion
 from metrics.analysis.figures import Figure
 from metrics.analysis.projection import assumption, from_measured
 from metrics.analysis.slices import Slicer
 from metrics.analysis.tradeoff import tradeoff
 from metrics.charts.curve import draw_curve
+from metrics.charts.day import draw_day
 from metrics.charts.rule import draw_rule
 from metrics.charts.slices import draw_slices
 from metrics.evaluation import Evaluation
@@ -33,17 +35,27 @@ _WITHOUT_A_SAMPLE_OF_TIME = (
 )
 _FIXED_WAYS = ("camera", "hour", "daylight", "condition", "week", "zone")
 _MOST_WITHOUT_A_CHART = 8
+_MOST_SMALL_CAMERAS = 10
 _FEWEST_EVENTS_FOR_A_CURVE = 10
 
 
 def results(dossier: Dossier) -> Iterator[Block]:
     yield from further_limits(dossier)
+    yield Heading("The matching rule")
     yield from _rules(dossier)
+    several = len(list(dossier.results())) > 1
     for evaluation, name in dossier.results():
-        yield Heading(dossier.title(evaluation, name))
+        yield Heading(title := dossier.title(evaluation, name))
         yield from _figures(dossier, evaluation, name)
         if evaluation.is_whole:
-            yield from _analysis(dossier, evaluation, name)
+            if evaluation.scorecard.by_type[name].events:
+                yield Text(" ".join(dossier.baselines(evaluation, name).sentences()))
+            if details := [*_curve(dossier, evaluation, name), *_slices(dossier, evaluation, name)]:
+                # These often open a page, which must then say whose they are.
+                yield from [Heading(f"{title}, in detail")] * several
+                yield from details
+            yield from _projection(dossier, evaluation, name)
+    yield from _confusions(dossier)
     yield from _comparisons(dossier)
     yield from (block for each in dossier.measures for block in measure_blocks(*each))
 
@@ -95,27 +107,47 @@ def _figures(dossier: Dossier, evaluation: Evaluation, name: str) -> Iterator[Bl
     yield from map(Text, evaluation.remarks(name))
 
 
-def _analysis(dossier: Dossier, evaluation: Evaluation, name: str) -> Iterator[Block]:
-    card, settings = evaluation.scorecard, dossier.record.settings
-    tally = card.by_type[name]
-    if tally.events:
-        yield Text(dossier.baselines(evaluation, name).verdict)
+def _curve(dossier: Dossier, evaluation: Evaluation, name: str) -> Iterator[Block]:
+    tally = evaluation.scorecard.by_type[name]
     if tally.alerts and tally.events >= _FEWEST_EVENTS_FOR_A_CURVE:
-        curve = tradeoff(card, name, evaluation.system.threshold)
+        curve = tradeoff(evaluation.scorecard, name, evaluation.system.threshold)
         if not curve.obstacle and len(curve.drawn) > 1:
-            notes = [
-                f"{dossier.title(evaluation, name)}. The result at every threshold.",
-                wording.TRIED_THRESHOLD,
-            ]
-            yield Picture(" ".join(notes), partial(draw_curve, curve), 2.3)
-    yield from _slices(dossier, evaluation, name)
-    cameras = len(evaluation.sample.population) or len(card.by_camera(name))
-    projection = from_measured(dossier.figures(evaluation, name), max(cameras, 1), settings)
-    if not projection.scant:
-        cells = [each.cells() for each in projection.figures.rows[:-2]]
-        rows = ({key: each[key] for key in ("Figure", "Value", "95% interval")} for each in cells)
-        yield from table_of(f"Projected to a site of {counted(cameras, 'camera')}", rows)
-        yield Text(f"{projection.verdict} {assumption(settings)}")
+            caption = f"{dossier.title(evaluation, name)}. The result at every threshold."
+            yield Picture(f"{caption} {wording.TRIED_THRESHOLD}", partial(draw_curve, curve), 2.3)
+
+
+def _projection(dossier: Dossier, evaluation: Evaluation, name: str) -> Iterator[Block]:
+    settings = dossier.record.settings
+    tested = len(evaluation.sample.population) or len(evaluation.scorecard.by_camera(name))
+    cameras = round(settings.site_cameras) or max(tested, 1)
+    projection = from_measured(dossier.figures(evaluation, name), cameras, settings)
+    if projection.scant:
+        yield Text("Less than a camera-day of footage is too little to project to a site.", "note")
+        return
+    title = f"{dossier.title(evaluation, name)}, projected to a site of {counted(cameras, 'camera')}"
+    cells = [each.cells() for each in projection.figures.rows[:-2]]
+    yield from table_of(
+        title, ({key: each[key] for key in ("Figure", "Value", "95% interval")} for each in cells)
+    )
+    yield Text(f"{projection.verdict} {assumption(settings)}")
+    yield Picture(f"{title}.", partial(draw_day, projection, across=60), 1.3)
+
+
+def _confusions(dossier: Dossier) -> Iterator[Block]:
+    """The flows have the rest of the confusion matrix."""
+    said: list[Block] = []
+    for each in (each for each in dossier.evaluations if each.is_whole):
+        types = confusion(each.scorecard).rows[:-1]
+        mistakes = (
+            {"What happened": row.name, "Alerted as": other.name, "Events": f"{count:,}"}
+            for row in types
+            for other, count in zip(types, row.counts, strict=False)
+            if count and other is not row
+        )
+        said += table_of(f"{each.system.title}, {each.scope.source.words.lower()}", mistakes, words=2)
+    if said:
+        yield Heading("Events that were taken for another type")
+        yield from said
 
 
 def _slices(dossier: Dossier, evaluation: Evaluation, name: str) -> Iterator[Block]:
@@ -145,6 +177,9 @@ def _slices(dossier: Dossier, evaluation: Evaluation, name: str) -> Iterator[Blo
         if len(shown) > _MOST_WITHOUT_A_CHART:
             caption = f"{dossier.title(evaluation, name)}. By {way}, with 95% intervals."
             yield Picture(caption, partial(draw_slices, replace(breakdown, slices=shown)), 3.2)
+        if way == "camera" and len(shown) > _MOST_SMALL_CAMERAS and all(each.too_small for each in shown):
+            notes.append(f"The table has the {_MOST_SMALL_CAMERAS} cameras with the most errors.")
+            shown = tuple(sorted(shown, key=_errors, reverse=True)[:_MOST_SMALL_CAMERAS])
         cells = (each.cells() for each in shown)
         yield from table_of("", ({f"By {way}": each.pop("Slice"), **each} for each in cells))
         # With no slices, the note goes on to tell the manager what to enter.

@@ -9,9 +9,9 @@ from labelling.reviews.effort import total_effort
 from labelling.reviews.watched import Means, Way
 from metrics.plan.budget import SHORTEST_MEASUREMENT
 from metrics.plan.sources import Source
-from metrics.report.blocks import Block, Heading, Table, Text, pairs, table_of
+from metrics.report.blocks import LONGEST_LIST, Block, Heading, Table, Text, pairs, table_of
 from metrics.report.dossier import Dossier
-from metrics.report.record import StandardRecord
+from metrics.report.record import RECORD, StandardRecord
 
 
 def review(dossier: Dossier) -> Iterator[Block]:
@@ -46,14 +46,22 @@ def review_figures(dossier: Dossier) -> dict[str, Any]:
 
 
 def _standard(standard: StandardRecord) -> Iterator[Block]:
-    if not (any(standard.types.values()) or standard.guidance):
+    if not (any(standard.types.values()) or standard.guidance or standard.zones or standard.examples):
         yield Text("The study holds no written definition of the events, so only the labels say what counts.")
         return
     yield Heading(f"The labelling standard, version {standard.version}")
     if standard.guidance:
         yield Text(standard.guidance)
     for name, rules in standard.types.items():
-        yield from pairs(name, rules)
+        examples = [("Example still", words) for its_type, words in standard.examples if its_type == name]
+        yield from pairs(name, [*rules, *examples])
+    zones = (
+        (camera, f"{name}: {', '.join(f'({x:.0%}, {y:.0%})' for x, y in corners)}")
+        for camera, name, corners in standard.zones[:LONGEST_LIST]
+    )
+    yield from pairs("Zones, with each corner's place across and down the picture", zones)
+    if more := len(standard.zones[LONGEST_LIST:]):
+        yield Text(f"{RECORD} has {counted(more, 'more zone')}.", "note")
     yield from pairs("Amendments", ((f"Version {n}", change) for n, change in standard.amendments.items()))
 
 

@@ -43,6 +43,8 @@ def sensitivity(dossier: Dossier) -> Iterator[Block]:
             if each != verdict.finding
         ]
         words = f"It would change: {'; '.join(other)}." if other else "It stands under every change below."
+        if not other and (moved := _marks_that_move(verdict, [checks for _, checks in tried])):
+            words += f" Some would change the finding on {'; '.join(moved)}."
         yield Text(words, lead=f"{system.title}: {verdict.finding}.")
         for name in dict.fromkeys(each.type for each in verdict.checks if each.type):
             header = [each.title for each in verdict.checks if each.type == name]
@@ -54,6 +56,12 @@ def sensitivity(dossier: Dossier) -> Iterator[Block]:
                 )
             yield Table("", ["Change", *header, "For this type"], rows)
     yield Text(f"{_METHOD} The verdict itself rests on the plan, and on none of these.", "note")
+
+
+def _marks_that_move(verdict: Verdict, tried: Sequence[list[Check]]) -> list[str]:
+    found = {each.title: each.finding for each in verdict.checks}
+    moved = (each.title for checks in tried for each in checks if each.finding != found[each.title])
+    return [title[0].lower() + title[1:] for title in dict.fromkeys(moved)]
 
 
 def _without_a_verdict(dossier: Dossier) -> Iterator[Block]:

@@ -59,17 +59,25 @@ def summary(dossier: Dossier) -> Iterator[Block]:
 
 def further_limits(dossier: Dossier) -> Iterator[Block]:
     """Those for which the summary has no room."""
-    if rest := list(_limits(dossier))[_MOST_LIMITS:]:
+    if rest := _limits_in_two(dossier)[1]:
         yield Heading("More to bear in mind")
         yield from rest
 
 
+def _limits_in_two(dossier: Dossier) -> tuple[list[Block], list[Block]]:
+    """One point alone takes no more room than the line that would refer to it."""
+    limits = list(_limits(dossier))
+    first = _MOST_LIMITS + (len(limits) == _MOST_LIMITS + 1)
+    return limits[:first], limits[first:]
+
+
 def _to_bear_in_mind(dossier: Dossier, terms: str) -> Iterator[Block]:
-    if limits := list(_limits(dossier)):
+    first, rest = _limits_in_two(dossier)
+    if first:
         yield Heading("What could not be measured, and what to bear in mind")
-        yield from limits[:_MOST_LIMITS]
-    if rest := len(limits[_MOST_LIMITS:]):
-        yield Text(f"The results open with {counted(rest, 'more point')} to bear in mind.")
+        yield from first
+    if rest:
+        yield Text(f"The results open with {len(rest):,} more points to bear in mind.")
     yield Text(terms, "note")
 
 
@@ -101,16 +109,20 @@ def _as_table(dossier: Dossier, system: System, title: str) -> Table:
         raised, in_all = false.scorecard.by_type[name], misses.estimator(name).missed_in_period()
         checks = [e for e in (verdict.checks if verdict else ()) if e.type and misses.tally(e.type) is tally]
         marks = {each.figure: f"{each.finding}\n{each.wanted}" for each in checks}
+        show = {each.figure: each.show for each in checks}
         missed, ratio = wording.headlines(tally)[0].figure, _ratio_cells(dossier, false, name)
         about = f"{wording.interval(in_all, _roughly)} in all" if in_all else ""
         rows.append(
             [
                 f"{name}\n{show_duration(tally.reviewed_time)} reviewed",
                 f"{missed}\n{about}" if tally.recall.value is not None else "–",
-                _stacked(tally.recall, wording.percent),
+                _stacked(tally.recall, show.get("recall", wording.percent)),
                 *[marks.get("recall", "–")] * bool(verdict),
                 f"{raised.false_alarms:,}\nfor {raised.detected:,} true",
-                _stacked(raised.false_alarms_per_camera_day, wording.number),
+                _stacked(
+                    raised.false_alarms_per_camera_day,
+                    show.get("false_alarms_per_camera_day", wording.number),
+                ),
                 *[marks.get("false_alarms_per_camera_day", "–")] * bool(verdict),
                 f"{ratio['Value']}\n{ratio['95% interval']}" if ratio["95% interval"] else "–",
             ]
@@ -179,7 +191,7 @@ def _per_detection(dossier: Dossier, evaluation: Evaluation, name: str) -> Headl
     tally = evaluation.scorecard.by_type[name]
     detail = f"{tally.false_alarms:,} false for {tally.detected:,} true"
     if tally.precision.weighted is not None:
-        detail = f"weighted, from {detail}"
+        detail = f"weighted; {detail} seen"
     if cells["95% interval"]:
         detail += f"; 95% interval {cells['95% interval']}"
     return Headline(cells["Figure"], cells["Value"], detail)

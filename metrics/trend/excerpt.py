@@ -13,7 +13,7 @@ from metrics.plan.sources import Source
 from metrics.trend.comparing import keys
 from metrics.trend.history import Series, in_order, load_history
 from metrics.trend.model import Record
-from metrics.trend.notes import Change, chosen_interval
+from metrics.trend.notes import Change
 from metrics.trend.records import systems_heard_of
 
 TREND_FILE = "trend.json"
@@ -55,9 +55,7 @@ def gather_trend(
     """Of these systems alone, if there is anything to say. `in_note` takes names out of what was typed."""
     history, wanted, own = load_history(study, current), keys(systems), {each.id for each in current}
     series = [each for each in history.series if name_key(each.latest.system) in wanted]
-    if not (
-        series and (any(each.has_past or each.latest.period for each in series) or chosen_interval(study))
-    ):
+    if not series:
         return None
     rivals = bool(keys(systems_heard_of(study)) - wanted)
 

@@ -88,8 +88,12 @@ class Series:
         return [each for each in self.changes if each.dated and each.at > self.latest.span[0]]
 
     @property
+    def _due_by_interval(self) -> int:
+        return self.latest.span[1] + self.days * DAY
+
+    @property
     def due(self) -> int:
-        return min([self.latest.span[1] + self.days * DAY, *(each.at for each in self._unmeasured)])
+        return min([self._due_by_interval, *(each.at for each in self._unmeasured)])
 
     @property
     def due_words(self) -> str:
@@ -114,7 +118,8 @@ class Series:
             when = show_date(past[0].at, self.zone)
             words = f"The latest evaluation is outdated by a change on {when} ({past[0].words}){more}."
             yield Flag(Concern.OUTDATED, self.latest, words)
-        if (late := (self.today - self.latest.span[1]) // DAY - self.days) > 0:
+        today, due = (to_datetime(each, self.zone).date() for each in (self.today, self._due_by_interval))
+        if (late := (today - due).days) > 0:
             words = (
                 f"An evaluation is overdue by {counted(late, 'day')}: the latest is of "
                 f"{self.dated(self.latest)}, and the interval is {counted(self.days, 'day')}."

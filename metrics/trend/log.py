@@ -20,6 +20,7 @@ _IRREGULAR = {
     "make": "made",
     "map": "mapped",
     "redo": "redid",
+    "send": "sent",
     "set": "set",
     "split": "split",
     "undo": "undid",
@@ -134,7 +135,7 @@ def _in_the_past(action: str) -> str:
 def _details(detail: Mapping[str, Any], places: Mapping[str, str], zone: ZoneInfo) -> Iterator[str]:
     for name, value in detail.items():
         caption = _CAPTIONS.get(name, name.replace("_", " "))
-        if value is None or value in ("", [], {}) or (name == "test" and not value):
+        if value is None or value in ("", [], {}) or (name == "test" and not value) or name == "digests":
             continue
         if name == "review":
             yield places.get(value, "a task since withdrawn")

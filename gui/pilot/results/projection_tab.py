@@ -40,6 +40,7 @@ class ProjectionTab(Tab[Figures]):
     def __init__(self, theme: Theme) -> None:
         super().__init__()
         self._measured: Figures | None = None
+        self._site_cameras = 0.0
         self.source = named(QComboBox(), "Project from")
         self.source.addItems([_MEASURED, _TYPED, _SCREENING])
         self.source.currentIndexChanged.connect(self._project)
@@ -66,6 +67,9 @@ class ProjectionTab(Tab[Figures]):
 
     def show_data(self, data: Figures) -> None:
         self._measured = data
+        if self.result and (cameras := self.result.settings.site_cameras) != self._site_cameras:
+            self._site_cameras = cameras
+            self.boxes["Cameras"].show_number(cameras or self.boxes["Cameras"].value())
         self._project()
 
     def _project(self) -> None:

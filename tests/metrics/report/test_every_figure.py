@@ -27,7 +27,7 @@ from tests.metrics.report.full import HERE, full_report, tables
 from tests.metrics.report.outputs import change, cover_tracks, everything_in, figures_of
 
 TYPED = re.compile(
-    r"format|issued|log_entry|cost/hourly|standard/version|plan/(version|plan/.*)|(settings|conditions|claims)/.*"
+    r"format|issued|log_entry|cost/hourly|standard/(version|zones)|plan/(version|plan/.*)|(settings|conditions|claims)/.*"
     r"|results/(system|rules|planned|draws)/.*|results/overruled|measures/given/.*"
 )
 """The numbers of record.json: what was chosen, typed or drawn, and the counts of what could not be used."""

@@ -1,6 +1,7 @@
 """Issuing a report from the short path."""
 
 import csv
+import hashlib
 import zipfile
 from pathlib import Path
 
@@ -182,3 +183,34 @@ def test_a_tried_threshold_is_called_so_and_stays_out_of_the_trend(run, small, t
     assert "verifies" in run("verify", "tried")
     with open_as_manager(tmp_path / small) as study:
         assert list_records(study) == []
+
+
+def test_footage_zones_and_label_files_are_on_record(run, tmp_path):
+    with gate_study(tmp_path) as study:
+        path, first = study.path, study.rows("SELECT fingerprint FROM recordings ORDER BY start")[0]
+        kind = STANDARD.types[0].name
+    second = "2026-06-14T12:00:0{}Z".format
+    write_table(tmp_path / "events.csv", "camera,type,start", ("gate", kind, second(1)))
+    write_table(tmp_path / "time.csv", "camera,start,end", ("gate", second(0), second(3)))
+    run("labels", "import", path, "events.csv", "--reviewed", "time.csv", "--reviewer", "first")
+    run("alerts", "import", path, "events.csv", "--system", "A")
+    corners = "--corner", 0, 0, "--corner", 0.5, 1, "--corner", 1, 0
+    run("standard", "add-zone", path, "gate", "fence", *corners)
+    for out, options in (("plain", []), ("stills", ["--stills"])):
+        run("report", path, "--out", out, *options)
+        assert Path(out, "report.html").read_text(encoding="utf-8").count("<img") == len(options)
+    digest = hashlib.sha256(Path("time.csv").read_bytes()).hexdigest()
+    assert all("(50%, 100%)" in each and digest in each for each in renderings(Path("plain")))
+    _, only = Path("plain/footage.csv").read_text(encoding="utf-8").splitlines()
+    assert only.endswith(first["fingerprint"]) and run("verify", "stills", "--json")["sound"]
+
+
+def test_claims_given_one_at_a_time_all_stand(run, small):
+    claim = "claims", small, "--system", "A", "--type", "fight"
+    run(*claim, "--recall", 0.97)
+    run(*claim, "--precision", 0.93)
+    run("report", small, "--out", "out")
+    assert all(each in renderings(Path("out"))[0] for each in ("97%", "93%"))
+    run(*claim)
+    run("report", small, "--out", "later")
+    assert "97%" not in renderings(Path("later"))[0]

@@ -4,6 +4,7 @@ import io
 import json
 from dataclasses import replace
 from datetime import timedelta
+from pathlib import Path
 from unittest.mock import patch
 
 import pandas as pd
@@ -240,3 +241,9 @@ def test_a_vendor_is_told_of_no_rivals_clock_or_clips(run, study):
         )
         assert (len(set(clips.footage.values())) == 1) == (clips.camera_days == 0) == vague
         assert clips.discrepancy() is None
+
+
+def test_the_projection_is_to_the_sites_own_size(run, study):
+    run("settings", study.path, "--site-cameras", 250)
+    run("report", study.path, "--out", "out", "--system", "Sluggard")
+    assert "projected to a site of 250 cameras" in Path("out/report.html").read_text(encoding="utf-8")

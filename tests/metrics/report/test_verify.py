@@ -131,8 +131,8 @@ def test_naming_an_earlier_version_slips_no_figure_past(run, small, monkeypatch)
     """A forger's Truthreel makes the record, each rendering and each hash agree."""
     with monkeypatch.context() as forger:
         forger.setattr("metrics.report.gather.version", lambda _: "0.0.1")
-        forger.setattr("metrics.report.flows.show_duration", lambda length: "99 h")
+        forger.setattr("metrics.report.flows._on_a_clock", lambda length: "99:00:00")
         run("report", small, "--out", "out")
     page, workbook = verify_folder(Path("out")).faults
     assert page.startswith("report.html") and workbook.startswith("report.xlsx")
-    assert "The rows do not give 'Reviewed and scored 99 h', but 'Reviewed and scored 60 min'" in page
+    assert "The rows do not give 'Reviewed and scored 99:00:00', but 'Reviewed and scored 1:00:00'" in page

@@ -159,4 +159,5 @@ def test_rewording_alone_keeps_the_standard(study, amendment):
 
 def test_free_review_that_is_reported_again_is_no_trend(study):
     add(study, *(record(0, detected, source="free", period=None) for detected in (80, 81)))
-    assert gather_trend(study, ["Acme"]) is None
+    section = trend_section(load_history(study).series)
+    assert section.title == "The next evaluation" and not section.grids
