@@ -182,7 +182,8 @@ def empty_out(layout: QLayout) -> None:
 
 def tab_in_order(first: QWidget, *others: QWidget) -> None:
     """Qt puts a widget that is made late at the end of the window's tab order."""
-    for earlier, later in pairwise((first, *others)):
+    stops = (each for each in (first, *others) if each.focusPolicy() != Qt.FocusPolicy.NoFocus)
+    for earlier, later in pairwise(stops):
         QWidget.setTabOrder(earlier, later)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QFocusEvent, QValidator, QWheelEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QValidator, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSpinBox,
@@ -178,6 +178,12 @@ class NumberBox(QDoubleSpinBox):
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
         select_on_click(self, event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """A number replaces the word for none, wherever the cursor is in it."""
+        if self.text() == self.specialValueText() and event.text() in set("0123456789.,-"):
+            self.selectAll()
+        super().keyPressEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """Scrolling a page must not change a number that passes under the pointer."""

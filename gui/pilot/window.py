@@ -4,9 +4,10 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
+lazy from importlib.metadata import version
 
 from PySide6.QtCore import QEvent, QSignalBlocker, QSize, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent, QKeySequence, QShortcut
+from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMainWindow, QStackedWidget, QWidget
 
 from gui import settings
@@ -31,6 +32,7 @@ from gui.widgets import (
 )
 from gui.work import abandon_jobs, after_a_breath, discard_in_turn, once_imported, with_progress
 from labelling.errors import Progress, Refusal
+from labelling.folders import data_folder
 from labelling.packs.opening import is_pack
 from labelling.study import Study
 from labelling.study.backups import back_up, list_backups
@@ -40,6 +42,13 @@ from metrics.systems import list_systems
 lazy from gui.review.queue import find_opening
 lazy from gui.review.window import ReviewWindow
 lazy from labelling.standard import current_standard
+
+
+def _about() -> str:
+    return (
+        f"Truthreel {version('truthreel')}\n\nWork down the pages at the side, in order. The review window's "
+        f"? key lists its keys.\n\nBackups and the log of faults are in {data_folder()}"
+    )
 
 
 class PilotWindow(QMainWindow):
@@ -61,12 +70,20 @@ class PilotWindow(QMainWindow):
         )
         menu.addAction("&Open…", QKeySequence.StandardKey.Open, lambda: choose_study(self, self.open_study))
         menu.addAction("Try the &demo", lambda: make_demo(self, self.open_study))
-        self._back_up_action = menu.addAction("Make a &backup", self._back_up)
+        back_up_action = menu.addAction("Make a &backup", self._back_up)
         menu.addAction("&Restore a backup…", lambda: self._choose_backup(None))
         menu.addSeparator()
-        menu.addAction("&Close", QKeySequence.StandardKey.Close, self._show_welcome)
+        menu.addAction("&Close", QKeySequence.StandardKey.Close, self._leave_study)
         menu.addAction("&Quit", QKeySequence.StandardKey.Quit, self.close)
-        offer_themes(self.menuBar().addMenu("&View"), self._change_theme)
+        view = self.menuBar().addMenu("&View")
+        self._need_a_study = QActionGroup(self, exclusionPolicy=QActionGroup.ExclusionPolicy.None_)
+        self._need_a_study.addAction(back_up_action)
+        for number, title in enumerate(PAGES, 1):
+            action = view.addAction(title, QKeySequence(f"Ctrl+{number}"), partial(self.go_to, title))
+            self._need_a_study.addAction(action)
+        view.addSeparator()
+        offer_themes(view, self._change_theme)
+        self.menuBar().addMenu("&Help").addAction("&About Truthreel", lambda: tell(self, _about()))
         self._show_study(study) if study else self._show_welcome()
         if refusal:
             QTimer.singleShot(0, self, lambda: self.explain_refusal(refusal))
@@ -143,21 +160,27 @@ class PilotWindow(QMainWindow):
 
         after_a_breath(self, look)
 
+    def _leave_study(self) -> None:
+        self._close_review()
+        self._show_welcome()
+
     def _show_welcome(self) -> None:
         self._clear()
         welcome = Welcome()
         welcome.study_chosen.connect(self.open_study)
         self._show_face(welcome)
         self.setWindowTitle("Truthreel")
-        self._back_up_action.setEnabled(False)
+        self._need_a_study.setEnabled(False)
 
     def _show_study(self, study: Study) -> None:
+        if self.review_window and self.review_window.study.path != study.path:
+            self._close_review()
         self._clear()
         study.person = settings.recall("reviewer") or study.person
         settings.note_recent(study.path)
         # A restored backup or a copy has the name of its original, and only its file tells them apart.
         self.setWindowTitle(f"{study.path.stem} – Truthreel")
-        self._back_up_action.setEnabled(True)
+        self._need_a_study.setEnabled(True)
         self.pilot = Pilot(study, self, self._theme)
         self._keeper = Keeper(self, study.path, self._backup_refused)
         self.pilot.page_wanted.connect(self.go_to)
@@ -170,9 +193,6 @@ class PilotWindow(QMainWindow):
         for number, (title, (name, _)) in enumerate(PAGES.items(), 1):
             picture = icon(name, self._theme.muted, selected=self._theme.accent)
             QListWidgetItem(picture, f" {title}", self._navigation).setToolTip(f"Ctrl+{number}")
-            QShortcut(QKeySequence(f"Ctrl+{number}"), self._stack).activated.connect(
-                partial(self.go_to, title)
-            )
         self._navigation.currentRowChanged.connect(lambda position: self._show_page(list(PAGES)[position]))
         about = column(
             text(study.name, "heading", wrap=True), text(study.zone.key, "muted"), spacing=2, margin=8
@@ -240,16 +260,18 @@ class PilotWindow(QMainWindow):
                 advice = "First say what to look for. Then start reviewing from the Review page."
                 self.go_to("Standard", lambda _: pilot.announced.emit(advice))
 
-        if self.review_window:
-            self.review_window.close()  # It saves where it had got to.
+        self._close_review()  # It saves where it had got to.
         with_progress(self, "Opening the review window…", prepare, show)
 
     def show_review(self, make: Callable[[], ReviewWindow]) -> None:
-        if self.review_window:
-            self.review_window.close()
+        self._close_review()
         self.review_window = window = make()
         window.closed.connect(self._review_closed)
         after_a_breath(window, lambda: bring_forward(window))
+
+    def _close_review(self) -> None:
+        if self.review_window:
+            self.review_window.close()
 
     def _review_closed(self) -> None:
         if self.review_window:
@@ -282,13 +304,11 @@ class PilotWindow(QMainWindow):
             QTimer.singleShot(0, self, lambda: take_files(self, paths))
 
     def _close_study(self) -> None:
-        if self.review_window:
-            self.review_window.close()
         for page in self.pages.values():
             page.shutdown()
         abandon_jobs(self)
         if self.pilot:
-            self._keeper.stop()
+            self._keeper.finish()
             self._keeper.deleteLater()
             self.pilot.blockSignals(True)
             self.pilot.study.close()
@@ -296,5 +316,6 @@ class PilotWindow(QMainWindow):
         self.pilot, self.pages = None, {}
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self._close_review()
         self._clear()
         settings.save_geometry(self, "pilot")

@@ -73,15 +73,16 @@ class Bar(QFrame):
         self.clock.setText(" ".join(self._time.split()[-2:]) if cramped else self._time)
 
     def set_state(self, speed: float, chosen: float, skimming: bool, zoom: float, brightened: bool) -> None:
-        """`speed` is less than `chosen` where the pace holds playback back."""
+        """`speed` is less than `chosen` where the pace holds playback back, and 0 while it is paused."""
         state = speed, chosen, skimming, zoom, brightened
         if state == self._state:
             return
         self._state = state
         self.play.setIcon(self._icons[bool(speed)])
-        self.speed.setText(f"{speed:g}×".replace("-", "−") if speed else "Paused")
+        times = f"{speed or chosen:g}×".replace("-", "−")
+        self.speed.setText(times if speed else "Paused" if chosen == 1 else f"Paused · {times}")
         notes = {
-            f"Slowed from {abs(chosen):g}×": speed != chosen,
+            f"Slowed from {abs(chosen):g}×": speed not in (0, chosen),
             "Skimming": skimming,
             f"Zoom {zoom:.2g}×": zoom > 1,
             "Brightened": brightened,

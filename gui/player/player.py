@@ -223,4 +223,5 @@ class Player(QWidget):
 
     def _show_state(self) -> None:
         speed, view = self.real_speed, self._view
-        self._bar.set_state(speed, self.speed, abs(speed) > self.credit_speed, view.zoom, view.gamma != 1)
+        chosen = self.speed or self._playback.last_speed
+        self._bar.set_state(speed, chosen, abs(speed) > self.credit_speed, view.zoom, view.gamma != 1)

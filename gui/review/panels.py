@@ -100,6 +100,7 @@ class LabelsPanel(QFrame):
         first = max(min((here // _ROWS_STEP - 1) * _ROWS_STEP, len(every) - _MOST_ROWS), 0)
         labels = every[first : first + _MOST_ROWS]
         self._show_labels(labels, colours)
+        self._labels.setVisible(bool(labels))  # Until then the definition has its room.
         count = f"{len(labels)} OF {len(every):,}" if len(labels) < len(every) else len(every)
         self._heading.setText(f"MY LABELS · {count}" if labels else "NO LABELS YET")
         selected = marking.selected

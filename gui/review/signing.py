@@ -43,7 +43,8 @@ class Signing:
         if self._marking.unviewable_from is not None:
             raise Refusal(f"An unviewable stretch is still open. Press {key('unviewable')} where it clears.")
         if obstacle := review.obstacle_to_sign_off():
-            there = "" if review.open_labels() else f" Press {key('first_unwatched')} to go there."
+            somewhere = (review.unwatched() or review.to_recheck()) and not review.open_labels()
+            there = f" Press {key('first_unwatched')} to go to what is left." if somewhere else ""
             raise Refusal(obstacle + there)
         if (loose := review.labels_that_would_not_count()) and not self._warned_of_loose_labels:
             self._warned_of_loose_labels = True

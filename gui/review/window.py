@@ -79,7 +79,7 @@ class ReviewWindow(QMainWindow):
         self._help: HelpPage | None = None
         QTimer.singleShot(_HELP_AFTER_MILLISECONDS, self, self._prepare_help)
         keeper = Keeper(self, path, lambda refusal: self.status.say(f"No backup was made. {refusal}", "warn"))
-        self.closed.connect(keeper.stop)
+        self.closed.connect(keeper.finish)
 
     @property
     def review(self) -> Review:

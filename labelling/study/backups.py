@@ -1,5 +1,6 @@
 """Rotating copies of a study. They are kept on this computer, so they outlive the study's file and folder."""
 
+import getpass
 import hashlib
 import os
 import shutil
@@ -11,11 +12,13 @@ from datetime import UTC, datetime
 from itertools import accumulate, count
 from pathlib import Path
 
+from sqlite_utils import Database
+
 from labelling import clocks
 from labelling.clocks import DAY, SECOND
 from labelling.errors import Progress, Refusal, as_refusal, ignore_progress
 from labelling.folders import data_folder
-from labelling.study.edits import new_id
+from labelling.study.edits import Edit, new_id
 from labelling.study.storage import Lost, connect, storage_faults
 
 LATEST_KEPT = 6
@@ -93,9 +96,18 @@ def restore(backup: Backup, folder: Path | None = None) -> Path:
             try:
                 with storage_faults(draft), closing(connect(draft)) as copy:
                     _require_sound(draft, copy)
+                    _log_restoring(copy, backup)
             except Lost as lost:
                 raise Refusal("That backup is damaged. Choose an earlier one.") from lost
     return place
+
+
+def _log_restoring(copy: sqlite3.Connection, backup: Backup) -> None:
+    """Going back forgets looks at results. A pack has none, and its log may name only its reviewer."""
+    db = Database(copy, execute_plugins=False)
+    if db.execute("SELECT 1 FROM _sqlite_migrations WHERE migration_set = 'metrics'").fetchone():
+        with db.atomic():
+            Edit(db).write_log(getpass.getuser(), "restore backup", {"made": backup.when})
 
 
 def remedy(refusal: Refusal) -> str:

@@ -9,6 +9,7 @@ import weakref
 
 import pytest
 from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QLabel, QMessageBox, QWidget
 
 from gui.faults import FaultDialog, reporting_faults
@@ -16,7 +17,7 @@ from gui.keeper import Keeper
 from gui.pilot.backups import RestoreForm
 from gui.pilot.window import PilotWindow
 from gui.review.window import ReviewWindow
-from gui.work import Job
+from gui.work import Job, finish_jobs
 from labelling.errors import Refusal
 from labelling.faults import LARGEST_LOG, log_fault, log_file
 from labelling.study import Study
@@ -172,6 +173,28 @@ def test_work_in_the_review_window_is_backed_up_as_it_goes(qtbot, show, study):
     settle(qtbot, window.player)
     window.findChild(Keeper).start(10)
     qtbot.waitUntil(lambda: len(list_backups(study.path)) > 1, timeout=PATIENCE)
+
+
+def test_the_last_work_is_backed_up_as_the_window_closes(qtbot, show, study):
+    window = show(ReviewWindow(study.path))
+    qtbot.waitUntil(lambda: bool(list_backups(study.path)), timeout=PATIENCE)
+    press(window, "1")
+    settle(qtbot, window.player)
+    window.close()
+    finish_jobs()
+    with Study(list_backups(study.path)[0].file) as copy:
+        assert len(copy.rows("SELECT id FROM labels")) == 1
+
+
+def test_a_review_goes_on_while_the_managers_theme_changes(qtbot, show, study):
+    window = show(PilotWindow())
+    window.open_study(study.path)
+    window.show_review(lambda: ReviewWindow(study.path))
+    review, before = window.review_window, window.pilot
+    next(each for each in window.findChildren(QAction) if each.text() == "Dar&k").trigger()
+    qtbot.waitUntil(lambda: window.pilot not in (None, before) and review.isVisible(), timeout=PATIENCE)
+    window.close()
+    assert window.review_window is None
 
 
 def test_a_mark_behind_an_import_is_refused_aloud(qtbot, show, study):

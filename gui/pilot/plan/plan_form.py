@@ -10,7 +10,7 @@ from gui.pilot.forms import NumberBox, ThresholdBox, fields
 from gui.pilot.page import Pilot
 from gui.pilot.plan.editors import HoursEditor, PeriodEditor, Values, names_in
 from gui.pilot.results.rule_bar import RuleBar
-from gui.widgets import STRETCH, column, named, row, scrolling, text
+from gui.widgets import STRETCH, ask, column, named, row, scrolling, text
 from labelling.names import name_key
 from metrics.plan.model import TILE_MINUTES, Hours, Plan, Slice
 from metrics.plan.state import plan_state, save_plan, starting_values
@@ -62,6 +62,13 @@ class PlanForm(EditForm):
         self.set_body(column(self.tabs, why, grow=self.tabs))
         self.resize(1160, 600)
         self.cameras.setFocus()
+        self._at_first = self._values()
+
+    def reject(self) -> None:
+        if self._saving or self._values() == self._at_first:
+            super().reject()
+        else:
+            ask(self, "The plan has changes that are not saved.", {"Discard them": super().reject})
 
     def _when(self, was: Values) -> QLayout:
         self.cameras = QLineEdit(", ".join(was["cameras"]), placeholderText="Names, with commas between")
@@ -77,6 +84,7 @@ class PlanForm(EditForm):
         self._slices = {name: QCheckBox(name.capitalize()) for name in get_args(Slice)}
         for name, tick in self._slices.items():
             tick.setChecked(name in was["slices"])
+        self._slices["daylight"].setToolTip("It needs the site's position, in the Results page's settings.")
         return fields(
             ("Cameras", self.cameras),
             ("Shakedown", row(self._tunes, self._shakedown, grow=self._shakedown)),
@@ -196,8 +204,12 @@ class PlanForm(EditForm):
         )
 
     def submit(self) -> None:
+        plan, reason = Plan.checked(self._values(), "The plan"), self.reason.text()
+        self._apply(lambda study: save_plan(study, plan, reason))
+
+    def _values(self) -> Values:
         shown = set(map(name_key, self._thresholds))
-        values = {
+        return {
             "cameras": names_in(self.cameras),
             "shakedown": self._shakedown.values() if self._tunes.isChecked() else None,
             "test": self.test.values(),
@@ -222,5 +234,3 @@ class PlanForm(EditForm):
                 "margin_minutes": self._margin.value(),
             },
         }
-        plan, reason = Plan.checked(values, "The plan"), self.reason.text()
-        self._apply(lambda study: save_plan(study, plan, reason))

@@ -17,7 +17,7 @@ class VerdictTab(Tab[Verdict]):
         super().__init__()
         self._pilot = pilot
         self.finding, self._why = text("Working it out…", "figure"), text(wrap=True)
-        self._checks, self._reservations = Rows("Pass marks"), text("", "muted", wrap=True)
+        self._checks, self._reservations = Rows("Pass marks"), text("", "warn", wrap=True)
         self._checks.hide()
         self.setLayout(
             column(

@@ -246,8 +246,12 @@ class StandardPage(Page[tuple[Standard, int, list[Example]]]):
         return not (state and state.frozen)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        if not event.spontaneous() and self._unsaved and self._saves_itself:
+        if event.spontaneous() or not self._unsaved:
+            return
+        if self._saves_itself:
             self.save()
+        else:
+            self._refuse(Refusal("The plan is frozen, so an amendment is saved only when you ask."))
 
     def shutdown(self) -> None:
         if self._unsaved:

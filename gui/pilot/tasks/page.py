@@ -112,7 +112,7 @@ class TasksPage(Page[_Data]):
             Column("Camera", lambda task: task.camera.name),
             Column("From", lambda task: show_time(task.start, zone)),
             Column("Length", lambda task: show_duration(task.end - task.start), numeric=True),
-            Column("Kind", lambda task: _KINDS[task.kind]),
+            Column("Kind", lambda task: "Second review" if task.second_of else _KINDS[task.kind]),
             Column("State", lambda task: task_state(task, self._held_up)),
         )
 

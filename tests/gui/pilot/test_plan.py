@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLabel, QMessageBox
 
 from gui.pilot.edit_form import ReasonForm
+from gui.pilot.forms import NumberBox
 from gui.pilot.plan.editors import TimeBox
 from gui.pilot.plan.plan_form import PlanForm
 from gui.pilot.results.correcting import CorrectionForm
@@ -18,7 +19,7 @@ from labelling.study.backups import list_backups
 from metrics.plan.model import Plan
 from metrics.plan.state import freeze_plan, require_plan, save_plan
 from metrics.schema import open_as_manager
-from tests.gui.driving import bring_up, click, finish_work, type_into, visible
+from tests.gui.driving import bring_up, click, finish_work, press, type_into, visible
 from tests.metrics.plan.simulation import STANDARD, ZONE, add_alerts, make_site, planned_study, review
 from tests.studies import gate_study
 
@@ -108,6 +109,9 @@ def test_under_a_frozen_plan_the_standard_changes_only_when_it_is_saved(qtbot, w
     window.open_study(study.path)
     type_into(page("Standard").form.name, "trespass")
     page("Plan")
+    box = visible(qtbot, window, QMessageBox)
+    assert "not saved yet" in box.text()
+    box.accept()
     window.open_study(study.path)
     standard = page("Standard")
     assert (standard_version(window.pilot.study), standard.form.name.text()) == (1, "trespass")
@@ -123,3 +127,25 @@ def test_a_backup_is_made_from_the_menu(qtbot, window, page, tmp_path):
     sees(qtbot, window, "Backed up in")
     with Study(list_backups(study.path)[0].file) as copy:
         assert list_cameras(copy)[0].name == "yard"
+
+
+def test_the_plans_form_can_be_filled_by_keys_and_is_not_lost_by_one(qtbot, window, page, tmp_path):
+    planned_study(tmp_path, make_site(1, cameras=1, days=1)).close()
+    window.open_study(next(tmp_path.glob("*.truthreel")))
+    page("Plan")
+    (form := PlanForm(window.pilot)).open()
+    click(qtbot, bring_up(qtbot, visible(qtbot, window, PlanForm)), "Add hours")
+    visible(qtbot, form, TimeBox).setFocus()
+    stops = []
+    for _ in range(16):
+        press(form, "Tab")
+        stops.append(form.focusWidget().text())
+    assert {"06:00", "Mo", "Su", "Remove"} <= set(stops)
+
+    form.tabs.setCurrentIndex(1)
+    box = visible(qtbot, form, NumberBox, lambda each: each.text() == "no mark")
+    box.setFocus()
+    press(form, "End", "9", "5", "Tab", "Esc")
+    assert box.number == 95 and form.isVisible()
+    click(qtbot, visible(qtbot, form, QMessageBox), "Discard them")
+    qtbot.waitUntil(lambda: not window.findChildren(PlanForm))

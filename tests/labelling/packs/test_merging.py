@@ -21,6 +21,7 @@ from labelling.reviews.review import Review
 from labelling.reviews.tasks import list_tasks, tasks_out, withdraw_task
 from labelling.standard import Change, Standard, current_standard, save_standard
 from labelling.study import Study, new_id
+from labelling.study.backups import back_up, restore
 from labelling.video.clip import Clip
 from labelling.video.reader import Reader
 from tests.footage_maker import frame_number, make_footage
@@ -384,3 +385,11 @@ def test_work_that_oversteps_is_refused_even_with_a_sound_log(person, kind, valu
     with Study(file, person) as pack, pack.edit("overstep") as edit:
         edit.change(kind, pack.rows(f"SELECT id FROM {kind}")[0]["id"], **values)
     assert words in refused_with_nothing_changed(study, file)
+
+
+def test_a_pack_that_was_restored_from_a_backup_merges(study, tmp_path):
+    assign(study, (1, 2))
+    with reviewing(file := make_pack(study, tmp_path / "pack")) as review:
+        mark(review, at(1), at(1.5))
+    merge_packs(study, [restore(back_up(file))])
+    assert starts(study) == [1]

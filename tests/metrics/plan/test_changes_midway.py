@@ -9,10 +9,12 @@ import pytest
 
 from labelling.cameras import find_camera, rename_camera
 from labelling.clocks import DAY, HOUR, MINUTE, SECOND
+from labelling.packs.chain import chain_fault
 from labelling.reviews.imports import import_labels
 from labelling.reviews.review import Review
 from labelling.reviews.tasks import list_tasks, withdraw_task
 from labelling.standard import Change, EventType, Standard, save_standard
+from labelling.study.backups import back_up, restore
 from metrics.alerts.outages import set_outages
 from metrics.ground import Ground
 from metrics.plan.draws import draw, export_list
@@ -23,6 +25,7 @@ from metrics.plan.scope import Scope
 from metrics.plan.sources import DECOY, Source, list_selections
 from metrics.plan.state import close_test, freeze_plan, open_test, require_plan, save_plan
 from metrics.plan.verdict import judge
+from metrics.schema import open_as_manager
 from metrics.scoring import Rules, score
 from tests.metrics.plan.simulation import FIRST_DAY, ZONE, add_alerts, as_table, planned_study, review
 from tests.metrics.plan.test_traps import carry_out, evaluated
@@ -284,3 +287,20 @@ def test_hours_that_are_armed_after_the_draw_count_only_once_they_are_drawn(tmp_
         # The rest of the tile that was cut at 01:20 is drawn too.
         assert draw_days(study, Source.SWEEP, 0, 1).length == 3 * 2 * 40 * MINUTE
         assert (drawn_from(study), draw_days(study, Source.SWEEP, 0, 1).tasks) == (3 * 2 * HOUR, 0)
+
+
+def test_a_camera_with_no_task_signed_off_is_named(study, site):
+    freeze_plan(study)
+    draw_days(study, Source.SWEEP, 0, 7)
+    review(study, site, skipping=lambda task: task.camera.name == "cam 1")
+    close_test(study)
+    assert "No task is signed off on 1 camera: 'cam 1'." in " ".join(verdict(study).reservations)
+
+
+def test_going_back_to_before_a_look_is_a_deviation(study):
+    freeze_plan(study)
+    sealed = back_up(study.path)
+    open_test(study, "a peek")
+    with open_as_manager(restore(sealed)) as restored:
+        (deviation,) = Ground(restored).deviations
+        assert "restored from a backup" in deviation.what and chain_fault(restored.db) is None
