@@ -1,5 +1,6 @@
 """What is amiss with an evaluation's evidence, in sentences that go beside its figures."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from zoneinfo import ZoneInfo
@@ -22,6 +23,7 @@ from metrics.scoring import Evidence
 
 _ALERTS_EXPECTED_IN_A_SUSPICIOUS_SILENCE = 10
 _SHARE_WORTH_SAYING = 0.01
+_UNLIKELY = 0.05
 
 
 @dataclass(frozen=True)
@@ -117,14 +119,16 @@ def _about_sample(sample: Sample, evidence: Evidence, trained: CameraSpans) -> I
 
 
 def _about_stand_ins(sample: Sample, zone: ZoneInfo) -> Iterator[str]:
-    """Unsigned tasks that fall together, as when footage is lost, are not a random part of the sample."""
+    """Unsigned tasks that fall together more than by chance, as when footage is lost, may bias the rest."""
     if not sample.draws:
         return
     drawn = [each.task for each in sample.selections]
-    signed = [task for task in drawn if task.signed_by]
+    unsigned = 1 - sample.signed / len(drawn)
 
     def without_any(group: Callable[[Task], str]) -> list[str]:
-        return sorted(set(map(group, drawn)) - set(map(group, signed)))
+        sizes, begun = Counter(map(group, drawn)), {group(task) for task in drawn if task.signed_by}
+        unlikely = (name for name, size in sizes.items() if unsigned**size < _UNLIKELY / len(sizes))
+        return sorted(set(unlikely) - begun)
 
     cameras = without_any(lambda task: task.camera.name)
     days = without_any(lambda task: to_datetime(task.start, zone).date().isoformat())

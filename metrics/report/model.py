@@ -78,13 +78,13 @@ def _verification(dossier: Dossier, digests: Mapping[str, str]) -> Iterator[Bloc
         covers = each.coverage.describe(dossier.zone)
         inputs.append((each.file, f"{each.system}: {size}{covers}. {each.rule}\n{each.digest}"))
     labels = dossier.log.label_files
-    inputs += [(name, f"Labels or reviewed time\n{digest}") for name, digest in labels[:_MOST_LABEL_FILES]]
+    inputs += labels[:_MOST_LABEL_FILES]
     if more := len(labels[_MOST_LABEL_FILES:]):
         inputs.append((f"{more:,} more", f"Labels or reviewed time, listed in {LOG}"))
     inputs += [(each.file, f"{each.name}\n{each.digest}") for each in record.measures]
     yield from pairs("What was imported, with its SHA-256", inputs)
-    files = ((name, "\n".join(filter(None, [_CONTENTS.get(name), each]))) for name, each in digests.items())
-    yield from pairs("The files in the folder, with their SHA-256", files)
+    yield from pairs("The files in the folder, with their SHA-256", digests.items())
+    yield Text(" ".join(f"{name}: {_CONTENTS[name]}." for name in digests if name in _CONTENTS), "note")
     yield Heading("How to check it")
     yield Text(
         f"Truthreel {record.software} wrote this report. The command 'truthreel verify FOLDER' works every "

@@ -9,7 +9,7 @@ from metrics.measures.section import Grid, Section
 from metrics.plan.sources import Source
 from metrics.trend.changes import show_threshold
 from metrics.trend.comparing import METHOD
-from metrics.trend.history import MEASURES, Measure, Series
+from metrics.trend.history import MEASURES, Concern, Measure, Series
 from metrics.trend.model import Record
 from metrics.trend.notes import Change
 from metrics.wording import NOT_MEASURABLE, number
@@ -68,7 +68,8 @@ def trend_section(series: Sequence[Series]) -> Section:
     )
     flagged: dict[str, list[str]] = {}
     for each in series:
-        for words in dict.fromkeys(flag.words for flag in each.flags):
+        flags = (flag for flag in each.flags if each.has_past or flag.concern is not Concern.NOT_COMPARABLE)
+        for words in dict.fromkeys(flag.words for flag in flags):
             flagged.setdefault(words, []).append(each.title)
     # What holds for every system and type is said once.
     cautions = [

@@ -59,6 +59,7 @@ def test_the_falls_pilot_takes_three_pages_at_most(run, shared):
     falls = shared / "falls"
     run("new", "f.truthreel", "--tz", "UTC")
     run("footage", "add", "f.truthreel", falls / "footage")
+    run("standard", "add", "f.truthreel", "fall")
     labels = falls / "events.csv", "--reviewed", falls / "reviewed.csv", "--reviewer", "data set"
     run("labels", "import", "f.truthreel", *labels)
     run("alerts", "import", "f.truthreel", falls / "alerts.csv", "--system", "A")

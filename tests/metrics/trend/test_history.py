@@ -161,3 +161,4 @@ def test_free_review_that_is_reported_again_is_no_trend(study):
     add(study, *(record(0, detected, source="free", period=None) for detected in (80, 81)))
     section = trend_section(load_history(study).series)
     assert section.title == "The next evaluation" and not section.grids
+    assert "not comparable" not in " ".join(section.cautions)
