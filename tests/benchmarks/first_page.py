@@ -1,4 +1,7 @@
-"""python -m tests.benchmarks.first_page STUDY: launch, and say when it is painted and when it has data."""
+"""python -m tests.benchmarks.first_page STUDY: launch, and say when it is painted and when it has data.
+
+If that page was not Results, it then goes there, and says when that has its data too.
+"""
 
 import os
 
@@ -15,8 +18,12 @@ def watch(window):
         elif not any(page.isVisible() and not page.busy for page in window.pages.values()):
             return
         print(awaited.pop(0), flush=True)
-        if not awaited:
+        if awaited:
+            return
+        if window.chosen_page == "Results":
             os._exit(0)
+        awaited.append("filled")
+        window.go_to("Results")
 
     awaited = ["painted", "filled"]
     timer = QTimer(window, interval=10)

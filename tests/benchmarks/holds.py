@@ -9,7 +9,9 @@ import tempfile
 import time
 from pathlib import Path
 from statistics import median
+from unittest.mock import patch
 
+from gui import settings
 from labelling.cameras import list_cameras
 from labelling.clocks import MINUTE, SECOND
 from labelling.errors import ignore_progress
@@ -110,14 +112,19 @@ def launch(quick):
 
 
 def results_page(quick):
-    """From the window's first painting to the figures for a million alerts, with the loading of libraries."""
-    waits = {"the first opening": [], "opened before": []}
+    """From the window's first painting to the figures for a million alerts, with the loading of libraries.
+
+    And from choosing the page, in a window that was launched on the Alerts page.
+    """
+    waits = {"the first opening": [], "opened before": [], "from the Alerts page": []}
     for _ in range(1 if quick else 5):
         with tempfile.TemporaryDirectory() as home:
-            study = shutil.copy(input_study(all_reviewed), home)
-            for each in waits.values():
-                painted, filled = _launch(study, home)
-                each.append(filled - painted)
+            study = Path(shutil.copy(input_study(all_reviewed), home)).resolve()
+            for page, each in zip(("Results", "Results", "Alerts"), waits.values(), strict=True):
+                with patch.dict(os.environ, TRUTHREEL_HOME=home):
+                    settings.remember("page", f"{page} {study}")
+                *_, asked, filled = _launch(study, home)
+                each.append(filled - asked)
     return worst_of({name: Measured(median(each), 2, "the limit", "s") for name, each in waits.items()})
 
 
