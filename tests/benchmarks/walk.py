@@ -128,7 +128,8 @@ def save_forms(window):
             yield Step(f"{title}: {opener}", button(window, opener).click)
             (form,) = dialogs()
             for editor in in_view(form, QLineEdit):
-                editor.insert(typed.get(editor.accessibleName(), ""))
+                if words := typed.get(editor.accessibleName()):
+                    editor.insert(words)
             yield Step(f"{title}: saving a form", form.confirm.click)
             yield from close_dialogs(f"{title}: saving a form")
     page = window.pages["Standard"]
