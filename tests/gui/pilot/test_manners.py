@@ -72,7 +72,7 @@ def test_every_screen_fits_a_laptop_and_names_its_inputs(qtbot, window, page, st
     faults = []
     for title, shown in every_screen(qtbot, page):
         QApplication.processEvents()
-        if (least := shown.minimumSizeHint()).width() > 1180 or least.height() > 700:
+        if (least := shown.minimumSizeHint()).width() > 1104 or least.height() > 700:
             faults.append(f"{title} needs {least.toTuple()}")
         for each in filter(QWidget.isVisible, shown.findChildren(QWidget)):
             if isinstance(each, INPUTS) and not (each.accessibleName() or isinstance(each.parent(), INPUTS)):

@@ -97,7 +97,7 @@ def test_the_threshold_moves_by_key_and_by_mouse_and_the_tallies_follow_at_once(
     assert headline(results) == ["2 of 3", "100%"]
     QTest.mouseRelease(curve.handle, LEFT, pos=end)
     qtbot.waitUntil(lambda: curve.result.tally.missed == 2, timeout=PATIENCE)
-    click(qtbot, results, "Back to the live threshold")
+    click(qtbot, results, "Back to live")
     qtbot.waitUntil(lambda: headline(results) == ["1 of 3", "67%"], timeout=PATIENCE)
 
 
