@@ -133,6 +133,12 @@ def after_a_breath(parent: QWidget, then: Callable[[], object]) -> None:
     Job(parent, lambda _: breathed.wait(_LONGEST_BREATH_SECONDS), lambda _: then())
 
 
+def paint_after_a_breath(widget: QWidget) -> None:
+    """Before filling it. Painting a page takes as long as filling it, and input is then handled between."""
+    widget.setUpdatesEnabled(False)
+    QTimer.singleShot(_BREATH_MILLISECONDS, widget, lambda: widget.setUpdatesEnabled(True))
+
+
 def discard_in_turn(widgets: Sequence[QWidget]) -> None:
     """Destroy hidden widgets one at a time, with input handled between. The last holds the others."""
 

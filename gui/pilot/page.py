@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 from gui.icons import icon
 from gui.theme import Theme
 from gui.widgets import STRETCH, column, empty_out, frame, row, say, text, without_flags
-from gui.work import Job, with_progress
+from gui.work import Job, paint_after_a_breath, with_progress
 from labelling.errors import Progress
 from labelling.study import Study
 
@@ -142,6 +142,7 @@ class Page[Data](QWidget):
 
         def arrived(data: Data) -> None:
             self._job = None
+            paint_after_a_breath(self)
             self.show_body()
             self.show_data(data)
 
