@@ -4,7 +4,7 @@ import sys
 import threading
 from importlib import import_module
 
-SECONDS_TO_WAIT_FOR_PYTHON = 0.0003
+SECONDS_TO_WAIT_FOR_PYTHON = 0.00005
 """A thread that comes back from SQLite, numpy or Qt waits this long for the lock, at each row or call."""
 
 
