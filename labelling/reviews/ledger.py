@@ -47,8 +47,8 @@ def camera_times(study: Study) -> Sequence[CameraTime]:
         CameraTime(
             camera,
             recorded[camera.id],
-            Spans(pairs[camera.id, "queued"]),
-            Spans(pairs[camera.id, "signed"]),
+            Spans(pairs.pop((camera.id, "queued"), ())),
+            Spans(pairs.pop((camera.id, "signed"), ())),
             Spans.union(reviewed[camera.id]),
             Spans(pairs[camera.id, "unviewable"]),
         )

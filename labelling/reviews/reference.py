@@ -21,6 +21,7 @@ from labelling.span_tables import spans_table
 from labelling.spans import Spans
 from labelling.standard import Standard, current_standard
 from labelling.study import Study, kept
+from labelling.threads import drain
 
 ANY_OTHER_TYPE = ""
 """In imported reviewed time: the table named no type, so it also speaks for types outside the standard."""
@@ -95,12 +96,10 @@ def _signed_time(study: Study, standard: Standard, reading: Reading, second: boo
     names = standard.current_names({row[2] for row in rows}) | {ANY_OTHER_TYPE: ANY_OTHER_TYPE}
     people = {person: name_key(person) for person in {row[1] for row in rows}}
     pairs: dict[tuple[int, str], dict[str, list[tuple[int, int]]]] = defaultdict(lambda: defaultdict(list))
-    for camera, person, stored_type, review, start, end, version in rows:
+    for camera, person, stored_type, review, start, end, version in drain(rows):
         if stored_type in names and names[stored_type] not in lapsed.get((review, version), ()):
             pairs[camera, names[stored_type]][people[person]].append((start, end))
-    return {
-        key: {person: Spans(each) for person, each in by_person.items()} for key, by_person in pairs.items()
-    }
+    return {key: {person: Spans(each) for person, each in pairs.pop(key).items()} for key in list(pairs)}
 
 
 def speaker_for(study: Study, camera: Camera, type_name: str, time: int) -> str | None:

@@ -13,6 +13,7 @@ from labelling.names import name_key
 from labelling.reviews.lapses import Lapse, lapses, what_to_redo
 from labelling.spans import Spans
 from labelling.study import Edit, Study, kept
+from labelling.threads import drain
 
 _USUAL_LEADS = 10 * SECOND, 5 * SECOND
 _GAP_THAT_ENDS_A_STRETCH = 10 * MINUTE
@@ -70,9 +71,10 @@ def _read_tasks(study: Study) -> Sequence[Task]:
     ):
         signers[task].append((person, lapsed.get((review, version))))
     tasks = []
-    for number, camera, start, end, kind, lead_in, lead_out, second_of in study.tuples(
+    rows = study.tuples(
         "SELECT id, camera, start, end, kind, lead_in, lead_out, second_of FROM tasks ORDER BY id"
-    ):
+    )
+    for number, camera, start, end, kind, lead_in, lead_out, second_of in drain(rows):
         # Work done elsewhere cannot return to the queue. It is imported again.
         elsewhere, signed_by, redo = kind == Kind.IMPORTED, [], ""
         for person, lapse in signers.get(number, ()):

@@ -11,6 +11,7 @@ from typing import Concatenate
 
 from labelling.study.file import Study
 from labelling.study.schema import RECORDS
+from labelling.threads import drain
 
 type _Reader[**Arguments, Answer] = Callable[Concatenate[Study, Arguments], Answer]
 
@@ -29,10 +30,10 @@ def kept[**Arguments, Answer](
         @wraps(read)
         def answer(study: Study, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
             state, question = (study.path, _last_change(study, records)), (args, kwargs)
+            if any(then != state for then, _, _ in answers.copy()):
+                _forget(answers)
             for then, asked, given in answers.copy():
-                if then != state:
-                    answers.clear()
-                elif asked == question:
+                if (then, asked) == (state, question):
                     return given
             given = read(study, *args, **kwargs)
             if state[1] and state[1] == _last_change(study, records):
@@ -42,6 +43,13 @@ def kept[**Arguments, Answer](
         return answer
 
     return decorate
+
+
+def _forget[Answer](answers: deque[tuple[object, object, Answer]]) -> None:
+    items = [item for _, _, given in answers.copy() if isinstance(given, list) for item in given]
+    answers.clear()
+    for _ in drain(items):
+        pass
 
 
 def _last_change(study: Study, records: Sequence[str]) -> str | None:
