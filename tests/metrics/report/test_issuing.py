@@ -2,6 +2,7 @@
 
 import csv
 import hashlib
+import re
 import zipfile
 from pathlib import Path
 
@@ -16,13 +17,14 @@ from labelling.reviews.review import Review
 from labelling.reviews.tasks import queue_free_reviews
 from metrics.demo import demo_report
 from metrics.report import fonts
-from metrics.report.blocks import Part, Report, Text
+from metrics.report.blocks import Part, Report, Table, Text
 from metrics.report.folder import issue_report
 from metrics.report.issued import list_issued
 from metrics.report.pages import lay_out, render_html, render_pdf
 from metrics.report.printed import pdf_difference
 from metrics.report.shown import read_page
 from metrics.report.withheld import Disguise
+from metrics.report.workbook import write_workbook
 from metrics.schema import open_as_manager
 from metrics.trend.records import list_records
 from tests.metrics.report.outputs import renderings, words_of
@@ -215,3 +217,11 @@ def test_claims_given_one_at_a_time_all_stand(run, small):
     run(*claim)
     run("report", small, "--out", "later")
     assert "97%" not in renderings(Path("later"))[0]
+
+
+def test_the_workbooks_rows_are_high_enough_and_it_prints_one_page_wide(tmp_path):
+    rules = Table("", [], [["Short", "one line"], ["Long", "word " * 30 + "\nand another line"]], words=2)
+    write_workbook(Report("T", "", "", [Part("P", [rules])], False, {"results": []}, []), tmp_path / "w.xlsx")
+    with zipfile.ZipFile(tmp_path / "w.xlsx") as book:
+        sheet = book.read("xl/worksheets/sheet1.xml").decode()
+    assert re.findall(r' ht="(\d+)"', sheet) == ["75"] and 'fitToPage="1"' in sheet
