@@ -17,7 +17,7 @@ from PySide6.QtGui import QGuiApplication
 _MILLISECONDS_BETWEEN_LOOKS = 500
 _THRESHOLDS = (5_000, 10, 10)
 """As in `gc.set_threshold`: new objects, and then collections of the generation below."""
-_MOST_OBJECTS = 50_000
+_MOST_OBJECTS = 25_000
 
 
 @contextmanager
@@ -40,10 +40,13 @@ def collecting_on_this_thread() -> Iterator[None]:
 
 
 def _collect_what_is_due() -> None:
-    if gc.get_count()[0] > _MOST_OBJECTS:
-        gc.freeze()
-    elif due := [age for age, count in enumerate(gc.get_count()) if count > _THRESHOLDS[age]]:
-        _collect(max(due))
+    counts = gc.get_count()
+    if due := [age for age, count in enumerate(counts) if count > _THRESHOLDS[age]]:
+        # Python's count is net of what was freed, so a large result that replaces another hides in it.
+        if counts[0] > _MOST_OBJECTS or len(gc.get_objects(0)) > _MOST_OBJECTS:
+            gc.freeze()
+        else:
+            _collect(max(due))
 
 
 def _collect(generation: int) -> None:
