@@ -15,6 +15,7 @@ import resources
 from gui import PLAIN_IMPORT
 from gui.collector import collecting_on_this_thread
 from gui.faults import reporting_faults
+from gui.free_memory import returning_free_memory
 from gui.launch import INSTALL_HINT
 from gui.work import finish_jobs
 from labelling.study.storage import waiting_at_most
@@ -33,7 +34,7 @@ def run(make_window: Callable[[], QWidget]) -> None:
     application.setWindowIcon(QIcon(str(resources.FOLDER / "icons" / "truthreel.svg")))
     # Every edit is already on the disk, so Ctrl+C may end the program at once.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    with as_ui_thread(), reporting_faults():
+    with as_ui_thread(), reporting_faults(), returning_free_memory():
         window = make_window()
         window.show()
         application.exec()
