@@ -43,6 +43,7 @@ def camera_times(study: Study) -> Sequence[CameraTime]:
         WHERE v.signed_at IS NOT NULL"""
     ):
         pairs[row["camera"], "unviewable"].append((row["since"], row["until"]))
+    # Popped, so that the pairs are freed a camera at a time.
     return [
         CameraTime(
             camera,

@@ -99,6 +99,7 @@ def _signed_time(study: Study, standard: Standard, reading: Reading, second: boo
     for camera, person, stored_type, review, start, end, version in drain(rows):
         if stored_type in names and names[stored_type] not in lapsed.get((review, version), ()):
             pairs[camera, names[stored_type]][people[person]].append((start, end))
+    # Popped, so that the pairs are freed a camera at a time.
     return {key: {person: Spans(each) for person, each in pairs.pop(key).items()} for key in list(pairs)}
 
 

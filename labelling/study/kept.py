@@ -46,6 +46,7 @@ def kept[**Arguments, Answer](
 
 
 def _forget[Answer](answers: deque[tuple[object, object, Answer]]) -> None:
+    """Callers may still share a list, so its items are freed by way of a copy."""
     items = [item for _, _, given in answers.copy() if isinstance(given, list) for item in given]
     answers.clear()
     for _ in drain(items):
